@@ -1,0 +1,1 @@
+"""Minimax classification with box constraints on the priors (Gilet, Barbosa and Fillatre)."""

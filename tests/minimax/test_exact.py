@@ -1,0 +1,71 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy.optimize import linprog
+
+import minimaxlab as ml
+from tests import games
+
+
+def test_the_small_game_with_an_asymmetric_loss():
+    solution = ml.solve_minimax(ml.DiscreteProblem(games.SMALL, [[0, 1], [10, 0]]))
+    assert_allclose(solution.prior, [5 / 6, 1 / 6])
+    assert solution.risk == pytest.approx(5 / 6)
+
+
+@pytest.mark.parametrize(("first_seed", "max_profiles"), [(0, 40), (1000, 40), (2000, 600)])
+def test_value_certificate_and_admissibility_on_seeded_games(first_seed, max_profiles):
+    for seed in range(first_seed, first_seed + 150):
+        problem, box = games.random_game(seed, max_profiles=max_profiles)
+        solution, tolerance = ml.solve_minimax(problem, box), 1e-7 * problem.loss.max()
+        value = games.plain_program(problem, box)
+        risks = np.einsum("kt,tl,kl->k", problem.likelihoods, solution.rule, problem.loss)
+        assert box.contains(solution.prior)
+        assert solution.rule.min() >= 0
+        assert_allclose(solution.rule.sum(axis=1), 1)
+        assert_allclose(solution.conditional_risks, risks, atol=tolerance)
+        assert abs(solution.risk - value) <= tolerance
+        assert games.worst_risk_by_program(risks, box) <= value + tolerance
+        assert solution.gap <= tolerance
+        assert games.room_for_improvement(problem, solution.rule) <= 1e-7
+
+
+def test_value_agrees_with_the_game_between_all_rules_and_all_corners():
+    for seed in range(200):
+        problem, box = games.random_game(seed, max_classes=3, max_profiles=4)
+        scale = problem.loss.max() or 1
+        payoffs = box.corners() @ games.all_risk_vectors(problem).T / scale
+        n_corners, n_rules = payoffs.shape
+        value = linprog(
+            np.r_[np.zeros(n_rules), 1],
+            A_ub=np.c_[payoffs, -np.ones(n_corners)],
+            b_ub=np.zeros(n_corners),
+            A_eq=[np.r_[np.ones(n_rules), 0]],
+            b_eq=[1],
+        ).fun
+        assert ml.solve_minimax(problem, box).risk / scale == pytest.approx(value, abs=1e-7)
+
+
+def test_a_class_that_nature_ignores_is_still_classified():
+    problem = ml.DiscreteProblem([[0.8, 0.2, 0], [0.4, 0.6, 0], [0, 0, 1]])
+    assert_allclose(ml.solve_minimax(problem).conditional_risks, [1 / 3, 1 / 3, 0], atol=1e-9)
+
+
+def test_likelihoods_that_span_hundreds_of_orders_of_magnitude():
+    x = np.linspace(-30, 32, 20_001)
+    solution = ml.solve_minimax(
+        ml.DiscreteProblem.from_counts(np.exp(-((x - [[0], [2]]) ** 2) / 2))
+    )
+    assert solution.risk == pytest.approx(0.158655, abs=1e-5)  # P(N(0, 1) > 1)
+    assert (solution.rule[x < 0.99, 0] == 1).all()
+    assert (solution.rule[x > 1.01, 1] == 1).all()
+
+
+def test_an_empty_profile_gets_the_decision_of_the_prior():
+    solution = ml.solve_minimax(ml.DiscreteProblem([[0.8, 0.2, 0], [0.4, 0.6, 0]]))
+    assert solution.rule[2].tolist() == [0, 1]
+
+
+def test_a_box_of_the_wrong_size_is_refused():
+    with pytest.raises(ValueError, match="bounds 3 classes, but there are 2"):
+        ml.solve_minimax(ml.DiscreteProblem(games.SMALL), ml.Box.simplex(3))
