@@ -18,6 +18,7 @@ from minimaxlab.minimax.discretizers import (
 )
 from minimaxlab.minimax.exact import solve_minimax
 from minimaxlab.minimax.problem import DiscreteProblem
+from minimaxlab.minimax.risk_set import risk_set, threshold_rules
 from minimaxlab.minimax.subgradient import projected_subgradient, subgradient_bound
 
 __version__ = version("minimaxlab")
@@ -35,9 +36,11 @@ __all__ = [
     "datasets",
     "experiments",
     "projected_subgradient",
+    "risk_set",
     "risk_spread",
     "solve_minimax",
     "subgradient_bound",
+    "threshold_rules",
     "worst_case_risk",
 ]
 

@@ -1,0 +1,1 @@
+"""What figures and explorers share: one look, and a few shapes that recur."""

@@ -1,0 +1,70 @@
+import subprocess
+import sys
+from io import BytesIO
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import minimaxlab as ml
+from minimaxlab.drawing.style import legend, new_figure, styled
+from minimaxlab.explore.base import Explorer
+from minimaxlab.explore.controls import slider
+
+
+@styled
+def toy(height=1, label="line"):
+    figure, axes = new_figure()
+    axes.set(xlim=(0, 1), ylim=(0, 5))
+    legend(figure, {label: {}})
+
+    def draw(height):
+        if height == 3:
+            raise ml.InfeasibleError("No such height.")
+        axes.set_ylim(0, 9 if height > 4 else 5)
+        axes.plot([0.1, 0.9], [1 / height, height], color="red")
+        axes.text(0.5, 1, label)
+        return f"height {height}"
+
+    return Explorer(figure, draw, {"height": slider(label, height, 0, 8, 1)}, alt="A line.")
+
+
+def pixels(explorer):
+    return np.asarray(Image.open(BytesIO(explorer.png)), dtype=int)
+
+
+@pytest.mark.parametrize("height", [2, 6], ids=["same axes", "new axes"])
+def test_a_later_frame_equals_a_first_frame(height):
+    assert (
+        np.abs(pixels(toy().set(height=4).set(height=height)) - pixels(toy(height))).mean() < 0.05
+    )
+
+
+def test_a_failure_is_shown_and_then_cleared():
+    explorer = toy()
+    first = explorer.png
+    explorer.controls["height"].value = 0
+    assert isinstance(explorer.error, ZeroDivisionError)
+    assert "ZeroDivisionError" in explorer.summary
+    assert (explorer.set(height=1).error, explorer.png) == (None, first)
+
+
+def test_a_setting_with_no_solution_is_explained_and_is_no_error():
+    explorer = toy().set(height=3)
+    assert (explorer.error, explorer.summary) == (None, "No such height.")
+    assert explorer.figure.texts[0].get_text() == "No such height."
+
+
+def test_a_failure_of_the_first_frame_is_raised():
+    with pytest.raises(ZeroDivisionError):
+        toy(height=0)
+
+
+def test_labels_are_drawn_as_typed():
+    label = r"_<b> $\nosuchcommand$"  # mathtext would raise on it, and a legend would drop it
+    assert toy(label=label).figure.legends[0].get_texts()[0].get_text() == label
+
+
+def test_importing_the_package_loads_no_drawing_library():
+    code = "import sys, minimaxlab; print({'matplotlib', 'ipywidgets'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -1,0 +1,86 @@
+"""What nbval cannot see in the saved lessons, and proof that it sees the rest."""
+
+import re
+import subprocess
+import sys
+
+import nbformat
+import pytest
+
+import minimaxlab as ml
+from minimaxlab.exercises.base import NOT_YET
+from minimaxlab.saving import WIDGET_VIEW
+from tests.course.lessons import LESSONS, ROOT, cells, read
+
+each_lesson = pytest.mark.parametrize("name", LESSONS)
+
+
+def code_of(name):
+    return "\n".join(cell.source for cell in cells(name, "code"))
+
+
+@each_lesson
+def test_every_cell_was_run_in_order_and_none_is_excused(name):
+    code = cells(name, "code")
+    assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
+    assert not [cell for cell in code if "NBVAL" in cell.source or cell.metadata.get("tags")]
+    assert "PYTEST_VALIDATE" not in code_of(name)
+
+
+@each_lesson
+def test_no_output_is_an_error_a_warning_or_a_dead_widget(name):
+    assert "widgets" not in read(name).metadata
+    for output in (output for cell in cells(name, "code") for output in cell.outputs):
+        assert output.output_type != "error"
+        assert output.get("name") != "stderr"
+        assert WIDGET_VIEW not in output.get("data", {})
+
+
+@each_lesson
+def test_explorers_and_figures_are_saved_as_pictures_with_numbers_and_alt_text(name):
+    drawing = [c for c in cells(name, "code") if re.search(r"ml\.(explore|figures)\.", c.source)]
+    assert drawing
+    for cell in drawing:
+        output = cell.outputs[-1]
+        assert len(output.data["image/png"]) > 5000
+        assert re.search(r"\d", output.data["text/plain"])
+        assert output.metadata["image/png"]["alt"]
+
+
+@each_lesson
+def test_exercises_are_saved_unanswered(name):
+    stubs = [cell for cell in cells(name, "code") if ").check(" in cell.source]
+    assert len(stubs) >= (1 if name.startswith("00") else 3)
+    assert {cell.outputs[-1].data["text/plain"] for cell in stubs} == {NOT_YET}
+    assert not re.search(r"^[^#\n]*\.(solution|hint)\(", code_of(name), re.MULTILINE)
+    assert "question(" in code_of(name)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "names"),
+    [
+        (r"ml\.explore\.(\w+)\(", ml.explore.__all__),
+        (r"ml\.figures\.(\w+)\(", ml.figures.__all__),
+        (r'exercise\("(\w+)"\)\.check', ml.exercises.EXERCISES),
+        (r'question\("(\w+)"\)', ml.exercises.QUESTIONS),
+    ],
+    ids=["explorers", "figures", "exercises", "questions"],
+)
+def test_the_lessons_use_all_that_the_package_has_for_them(pattern, names):
+    assert sorted({n for name in LESSONS for n in re.findall(pattern, code_of(name))}) == sorted(
+        names
+    )
+
+
+@pytest.mark.parametrize(("planted", "status"), [("557", 0), ("558", 1)])
+def test_a_wrong_number_in_a_pictures_summary_fails_nbval(tmp_path, planted, status):
+    notebook = read("06_framingham")
+    notebook.cells = cells("06_framingham", "code")[:1]
+    data = notebook.cells[0].outputs[-1].data
+    assert "557" in data["text/plain"]
+    data["text/plain"] = data["text/plain"].replace("557", planted)
+    nbformat.write(notebook, tmp_path / "lesson.ipynb")
+    command = [sys.executable, "-m", "pytest", "-c", ROOT / "pyproject.toml", tmp_path]
+    run = subprocess.run(command, capture_output=True, text=True)
+    assert run.returncode == status, run.stdout
+    assert ("mismatch 'text/plain'" in run.stdout) == bool(status)
