@@ -79,6 +79,22 @@ def loss_matrix(loss: ArrayLike | None, n_classes: int) -> Array:
     return matrix
 
 
+def votes(values: ArrayLike, name: str, ndim: int = 2) -> Array:
+    """Numbers in [-1, 1], give or take floating-point error."""
+    array = numbers(values, name, ndim)
+    is_outside = (array < -1 - 1e-9) | (array > 1 + 1e-9)
+    refuse(is_outside, array, name, "it must lie in [-1, 1]. Rescale by bounds known in advance")
+    return array.clip(-1, 1, out=array)
+
+
+def row_shares(weights: ArrayLike | None, n_rows: int, name: str) -> Array:
+    """Row weights, such as counts, scaled to sum to 1; equal if none are given."""
+    array = np.ones(n_rows) if weights is None else non_negative(weights, name, 1)
+    if len(array) != n_rows or array.sum() == 0:
+        raise ValueError(f"{name} needs one number for each of the {n_rows} rows, not all 0.")
+    return array / array.sum()
+
+
 def table_size(n_classes: int, n_profiles: int) -> None:
     """Refuse a table too large to solve, before any memory is taken for it."""
     if n_classes * max(n_profiles, n_classes) > MAX_CELLS:

@@ -50,9 +50,11 @@ def predict_table(estimator: BaseEstimator, X: Any) -> pd.DataFrame:
     return _rebuild(frame, columns, getattr(estimator, "feature_names_in_", None))
 
 
-def encoder(table: pd.DataFrame, scale: bool = True) -> ColumnTransformer:
+def encoder(table: pd.DataFrame, scale: bool = True) -> Any:
     """An unfitted transformer that standardises the numbers and one-hot encodes the categories."""
     is_category = (table.dtypes == "category").to_numpy()
+    if scale and not is_category.any():
+        return StandardScaler().set_output(transform="default")
     one_hot = OneHotEncoder(
         handle_unknown="ignore", max_categories=MAX_CATEGORIES, sparse_output=False
     )
@@ -67,7 +69,7 @@ def encoder(table: pd.DataFrame, scale: bool = True) -> ColumnTransformer:
 def prepared(estimator: BaseEstimator, table: pd.DataFrame, seed: int) -> BaseEstimator:
     """An unfitted, seeded copy of a user's classifier that can read `table`.
 
-    One that is or wraps a Pipeline does its own preprocessing; any other gets `encoder` first.
+    Unless it `reads_tables` itself, it gets `encoder` first.
     """
     if not (hasattr(estimator, "fit") and hasattr(estimator, "get_params")):
         raise ValueError(f"estimator must be a scikit-learn classifier, not {estimator!r}.")
@@ -75,9 +77,15 @@ def prepared(estimator: BaseEstimator, table: pd.DataFrame, seed: int) -> BaseEs
     params = model.get_params()
     unseeded = [key for key in params if key.endswith("random_state") and params[key] is None]
     model.set_params(**dict.fromkeys(unseeded, seed))
-    if any(isinstance(part, Pipeline) for part in [model, *params.values()]):
+    if reads_tables(model):
         return model
     return make_pipeline(encoder(table, scale=not get_tags(model).input_tags.positive_only), model)
+
+
+def reads_tables(estimator: BaseEstimator) -> bool:
+    """Whether it does its own preprocessing: it is, or wraps, a Pipeline or one of ours."""
+    parts = [estimator, *estimator.get_params().values()]
+    return any(isinstance(p, Pipeline) or hasattr(p, "_reads_tables") for p in parts)
 
 
 def _as_frame(X: Any) -> pd.DataFrame:

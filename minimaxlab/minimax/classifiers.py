@@ -33,6 +33,7 @@ class ProfileClassifier(ClassifierMixin, BaseEstimator):
     discretizer: Discretizer | None
     loss: Any
     random_state: Seed
+    _reads_tables = True
 
     def fit(self, X: Any, y: Any) -> Self:
         """Find the profiles, count them by class (eq. 9), and solve for the rule."""

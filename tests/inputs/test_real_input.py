@@ -15,6 +15,8 @@ import minimaxlab as ml
 ESTIMATORS = {
     "bayes": lambda: ml.BayesClassifier(discretizer=ml.KMeansDiscretizer(8), random_state=0),
     "minimax": lambda: ml.MinimaxClassifier(random_state=0),
+    "threshold": lambda: ml.NPThresholdClassifier(alpha=0.1, random_state=0),
+    "vote": lambda: ml.NPVoteClassifier(alpha=0.2, constraint="empirical", random_state=0),
 }
 
 

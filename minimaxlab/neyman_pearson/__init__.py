@@ -1,0 +1,1 @@
+"""Neyman-Pearson classification under a strict constraint (Rigollet and Tong)."""

@@ -1,0 +1,165 @@
+"""The classifier of Rigollet and Tong: a weighted vote under a strict constraint."""
+
+from collections.abc import Sequence
+from math import ceil
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from minimaxlab import checks
+from minimaxlab.checks import Array, InfeasibleError, Seed
+from minimaxlab.inputs.misreads import listed
+from minimaxlab.inputs.tables import encoder
+from minimaxlab.neyman_pearson import bounds
+from minimaxlab.neyman_pearson.binary import ProtectedClassifier
+from minimaxlab.neyman_pearson.stumps import AIMS, learn_stumps
+from minimaxlab.neyman_pearson.surrogates import Surrogate
+from minimaxlab.neyman_pearson.vote_model import VoteModel
+
+STUMP_PARTS = 5  # default stumps are learned on one part in five of each class
+
+
+class NPVoteClassifier(ProtectedClassifier):
+    """The weighted vote with the least surrogate type II error, under a cap on type I.
+
+    With the strict constraint, the sample's surrogate type I error is held to
+    alpha - tau / sqrt(N-), so the true one is at most alpha with probability 1 - delta. That takes
+    tens of thousands of protected rows; with fewer, use `NPThresholdClassifier`.
+
+    Parameters
+    ----------
+    base_classifiers : list, optional
+        Fitted classifiers, or functions from X to votes in [-1, 1] (or booleans), positive for
+        the other class. They must not have been built from the rows given to `fit`. By default,
+        the constant -1 and nine stumps are learned on a fifth of the rows, set aside for them.
+    alpha : the cap on the share of the protected class that is misclassified
+    delta : the chance, over training sets, of missing that cap
+    surrogate : "hinge", "logit", "exponential", a `Surrogate`, or "zero-one"
+        The last is Cannon's program: it picks one base classifier, by 0-1 errors.
+    constraint : "strict", "empirical" or "relaxed"
+        The last two hold the sample to alpha and to alpha + `relaxation`. They are for
+        comparison, and guarantee nothing.
+    relaxation : float, optional
+        Cannon's epsilon_0; by default sqrt(log(2M / delta) / (2 N-)).
+    protected : label, optional
+        By default the first in sorted order, so that type I error is the false positive rate.
+    random_state : int, optional
+        Seeds the split for the default stumps.
+
+    Attributes
+    ----------
+    classes_, protected_, other_ : the labels
+    weights_ : the weight of each base classifier
+    level_, n_protected_ : what the sample's type I error was held to, and the rows that measured it
+    solution_ : the program's `NPSolution`
+    stumps_ : the default base classifiers, on the encoded columns
+
+    Examples
+    --------
+    >>> from minimaxlab.datasets import GaussianModel
+    >>> X, y = GaussianModel([3]).sample(100_000, 1000, random_state=0)
+    >>> round(NPVoteClassifier(alpha=0.2, random_state=0).fit(X, y).level_, 3)
+    0.151
+    """
+
+    def __init__(
+        self,
+        base_classifiers: Sequence[Any] | None = None,
+        *,
+        alpha: float = 0.05,
+        delta: float = 0.05,
+        surrogate: str | Surrogate = "hinge",
+        constraint: str = "strict",
+        relaxation: float | None = None,
+        protected: Any = None,
+        random_state: Seed = None,
+    ) -> None:
+        self.base_classifiers = base_classifiers
+        self.alpha = alpha
+        self.delta = delta
+        self.surrogate = surrogate
+        self.constraint = constraint
+        self.relaxation = relaxation
+        self.protected = protected
+        self.random_state = random_state
+
+    def __sklearn_clone__(self) -> Self:
+        twin = super().__sklearn_clone__()
+        twin.base_classifiers = self.base_classifiers  # cloning would have unfitted them
+        return twin
+
+    def _fit(self, X: Any, table: pd.DataFrame, labels: np.ndarray) -> None:
+        is_protected, is_aside = labels == self.protected_, np.zeros(len(table), bool)
+        if self.base_classifiers is None:
+            is_aside = self._set_aside(is_protected)
+        elif not isinstance(self.base_classifiers, list | tuple) or not self.base_classifiers:
+            raise ValueError("base_classifiers must be a list of functions or fitted classifiers.")
+        protected, other = is_protected & ~is_aside, ~is_protected & ~is_aside
+        self.n_protected_ = int(protected.sum())
+        self.level_ = self._level()
+        if self.base_classifiers is None:
+            self._encoder = encoder(table, scale=False).fit(table[is_aside])
+            points = self._encoder.transform(table[is_aside])
+            self.stumps_ = learn_stumps(points, is_protected[is_aside], self.alpha)
+        other = other if other.any() else ~is_protected  # a single row must serve twice
+        sample = VoteModel(self._votes(X, table), protected, other)
+        self.solution_ = sample.solve(self.level_, self.surrogate)
+        self.weights_ = self.solution_.weights
+        self._summarise(
+            f"The {self.constraint} constraint held the vote to {self.level_:.3g}, on "
+            f"{self.n_protected_:,} protected rows.",
+            is_guaranteed=self.constraint == "strict",
+        )
+
+    def _set_aside(self, is_protected: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        if is_protected.sum() < 2:
+            raise InfeasibleError(
+                "2 protected rows are needed, even with no guarantee; there is 1."
+            )
+        rng, is_aside = np.random.default_rng(self.seed_), np.zeros(len(is_protected), bool)
+        for members in (is_protected, ~is_protected):
+            is_aside[rng.permutation(np.flatnonzero(members))[::STUMP_PARTS]] = True
+        return is_aside
+
+    def _level(self) -> float:
+        n_base = len(AIMS) + 1 if self.base_classifiers is None else len(self.base_classifiers)
+        terms = n_base, self.delta, self.surrogate
+        advice = "NPThresholdClassifier gives the same guarantee from far fewer rows."
+        try:
+            if self.base_classifiers is None and self.constraint == "strict":
+                needed = bounds.least_protected_rows(self.alpha, *terms)
+                in_all = ceil(needed * STUMP_PARTS / (STUMP_PARTS - 1))
+                advice = f"The stumps take a fifth first, so {in_all:,} are needed in all. {advice}"
+            return bounds.constraint_level(
+                self.alpha, self.n_protected_, *terms, self.constraint, self.relaxation
+            )
+        except InfeasibleError as error:
+            raise InfeasibleError(f"{error} {advice}") from None
+
+    def _score(self, X: Any, table: pd.DataFrame) -> Array:
+        # Rounded, so that a tied vote is exactly 0 in any batch, and so says "protected".
+        return (self._votes(X, table) @ self.weights_).round(9)
+
+    def _votes(self, X: Any, table: pd.DataFrame) -> Array:
+        if self.base_classifiers is None:
+            return self.stumps_.votes(self._encoder.transform(table))
+        columns = [self._vote(j, base, X) for j, base in enumerate(self.base_classifiers)]
+        return np.column_stack(columns)
+
+    def _vote(self, j: int, base: Any, X: Any) -> Array:
+        name = f"The votes of base_classifiers[{j}]"
+        if hasattr(base, "predict"):
+            labels = np.ravel(base.predict(X))
+            if strays := set(pd.unique(labels).tolist()) - {self.protected_, self.other_}:
+                raise ValueError(f"{name} include {listed(strays)}, which is not a label of y.")
+            votes = labels == self.other_
+        elif callable(base):
+            votes = np.ravel(base(X))
+        else:
+            raise ValueError(f"base_classifiers[{j}] is neither a function nor a classifier.")
+        if len(votes) not in (1, len(X)):
+            raise ValueError(f"{name} number {len(votes)}, but X has {len(X)} rows.")
+        signed = 2.0 * votes - 1 if votes.dtype == bool else votes
+        return np.broadcast_to(checks.votes(signed, name, ndim=1), len(X))
