@@ -1,4 +1,4 @@
-"""Real tables, reduced to the profiles and losses that the lessons work with."""
+"""Tables of classes by profiles that several lessons work with."""
 
 from functools import cache
 
@@ -9,6 +9,16 @@ from minimaxlab.minimax.discretizers import ScoreDiscretizer
 from minimaxlab.minimax.problem import DiscreteProblem, count_table
 
 ABALONE_CLASSES = ("young", "adult", "old")
+CLINIC_CLASSES = ("healthy", "sick")
+
+
+def clinic_problem() -> DiscreteProblem:
+    """250 made-up patients: a clear scan without and with chest pain, then a shadow likewise.
+
+    >>> clinic_problem().likelihoods[1]
+    array([0.1, 0.3, 0.1, 0.5])
+    """
+    return DiscreteProblem.from_counts([[120, 40, 30, 10], [5, 15, 5, 25]])
 
 
 @cache
