@@ -64,14 +64,17 @@ class CodeExercise(Exercise):
         scores = []
         for mistake in self.mistakes:
             theirs = [_run(mistake.answer, case) for case in cases]
-            alike = np.array(
-                [is_close(*pair, self.tolerance) for pair in zip(results, theirs, strict=True)]
-            )
+            alike = np.array([self._alike(*pair) for pair in zip(results, theirs, strict=True)])
             scores.append((alike[failed].mean(), alike.mean(), mistake.diagnosis))
         explained, _, diagnosis = max(scores)
         if explained >= 0.6:
             return diagnosis
         return f"Your function is wrong on {len(failed)} of {len(cases)} cases."
+
+    def _alike(self, mine: Any, theirs: Any) -> bool:
+        if isinstance(mine, Exception):
+            return repr(mine) == repr(theirs)
+        return is_close(mine, theirs, self.tolerance)
 
     def _report(self, case: tuple, result: Any) -> str:
         names, expected = inspect.signature(self.solve).parameters, self.solve(*deepcopy(case))

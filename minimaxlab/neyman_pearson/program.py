@@ -1,6 +1,7 @@
 """The Neyman-Pearson program over weighted votes, and Cannon's over a finite class."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -99,12 +100,16 @@ def surrogate_risk(votes: Array, row_weights: ArrayLike | None, phi: Surrogate) 
     if phi == SURROGATES["hinge"]:  # 1 + x on all of [-1, 1]
         return linear(shares @ phi(votes))
 
+    @lru_cache(maxsize=1)  # a solver asks for the value and the gradient at the same point
+    def scores(*weights: float) -> Array:
+        return (votes @ weights).clip(-1, 1)
+
     def value(weights: Weights) -> float:
         # Counting from the floor keeps a perfect vote exactly on it.
-        return phi.floor + float(shares @ (phi((votes @ weights).clip(-1, 1)) - phi.floor))
+        return phi.floor + float(shares @ (phi(scores(*weights)) - phi.floor))
 
     def gradient(weights: Weights) -> Array:
-        return (shares * phi.slope((votes @ weights).clip(-1, 1))) @ votes
+        return (shares * phi.slope(scores(*weights))) @ votes
 
     return Convex(value, gradient)
 

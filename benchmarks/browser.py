@@ -1,0 +1,83 @@
+"""From a key press on a slider to new pixels in Chromium: each explorer against `interact`."""
+
+import os
+import tempfile
+from pathlib import Path
+
+import nbformat
+import numpy as np
+
+import minimaxlab as ml
+from benchmarks.measure import report
+from tests.browser.lab import open_lab
+
+SET_UP = """
+import minimaxlab as ml
+from IPython.display import Image, display
+from ipywidgets import interact
+from benchmarks.explorers import anew, first_slider
+
+def alone(explorer):
+    explorer.widget.children[0].children = [explorer.controls[first_slider(explorer)[0]]]
+    return explorer
+
+def with_interact(explorer):
+    name = first_slider(explorer)[0]
+    slider = explorer.controls[name]
+    slider.unobserve(explorer._on_change, "value")
+    interact(lambda value: display(Image(anew(explorer, **{name: value}))), value=slider)
+"""
+# Resolves on the first animation frame after the cell has loaded a new image.
+ARM = """cell => {
+    window.latency = new Promise(resolve => {
+        const once = {capture: true, once: true}
+        addEventListener("keydown", key => cell.addEventListener("load", () =>
+            requestAnimationFrame(() => resolve(performance.now() - key.timeStamp)), once), once)
+    })
+}"""
+
+
+def milliseconds(lab, index):
+    cell = lab.go_to(index)
+    lab.command("notebook:run-cell")
+    cell.locator("img").wait_for()
+    cell.locator("img").scroll_into_view_if_needed()
+    handle = cell.locator(".noUi-handle").last
+    handle.focus()
+    keys = ["ArrowLeft", "ArrowRight"]
+    if float(handle.get_attribute("aria-valuenow")) == float(handle.get_attribute("aria-valuemin")):
+        keys.reverse()
+    times = []
+    for key in keys * 4:
+        lab.page.wait_for_timeout(250)
+        cell.evaluate(ARM)
+        lab.page.keyboard.press(key)
+        times.append(
+            lab.page.evaluate(
+                "Promise.race([latency, new Promise((_, no) => setTimeout(no, 9000))])"
+            )
+        )
+    lab.command("notebook:clear-cell-output")
+    return np.median(times[1:])
+
+
+if __name__ == "__main__":
+    os.environ["PYTHONPATH"] = str(Path(__file__).parents[1])
+    names = ml.explore.__all__
+    calls = [
+        f"{show}(ml.explore.{name}())" for name in names for show in ("alone", "with_interact")
+    ]
+    notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, [SET_UP, *calls])])
+    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+    with tempfile.TemporaryDirectory() as home, open_lab(Path(home)) as lab:
+        nbformat.write(notebook, lab.folder / "benchmark.ipynb")
+        lab.open("benchmark")
+        lab.command("notebook:run-cell")
+        times = []
+        for i, name in enumerate(names):
+            ours, theirs = milliseconds(lab, 2 * i + 1), milliseconds(lab, 2 * i + 2)
+            report(f"{name}: {ours:.0f} ms against {theirs:.0f} ms", theirs / ours, at_least=1)
+            times.append((ours, theirs))
+    ours, theirs = np.transpose(times)
+    report("median milliseconds from key to pixels", np.median(ours))
+    report("median times faster", np.median(theirs / ours), at_least=3)

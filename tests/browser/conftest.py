@@ -1,0 +1,14 @@
+import os
+
+import pytest
+
+from tests.browser.lab import CHROMIUM, open_lab
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    if CHROMIUM is None:
+        refuse = pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip
+        refuse("the browser tests need chromium on PATH")
+    with open_lab(tmp_path_factory.mktemp("home")) as lab:
+        yield lab
