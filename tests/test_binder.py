@@ -1,4 +1,4 @@
-"""binder/ must install what the lock file holds. docs/contributing.md has the command to renew it."""
+"""binder/ must install what the lock file holds. docs/contributing.md says how to renew it."""
 
 import tomllib
 

@@ -39,8 +39,8 @@ def projected_subgradient(
 
     It departs from the paper's listing in three ways. The start is projected, or the answer
     could lie outside the box. The rule is the average of the Bayes rules over the later half of
-    the run, since a single Bayes rule is rarely minimax. And the run can stop on the gap, which
-    closes long before bound (18) does.
+    the run, weighted by 1 / eta_n, since a single Bayes rule is rarely minimax. And the run can
+    stop on the gap, which closes long before bound (18) does.
 
     Parameters
     ----------
@@ -68,26 +68,28 @@ def projected_subgradient(
 
     prior = box.project(checks.distributions(start, "start", problem.n_classes))
     best_risk, best_prior = -np.inf, prior
-    sums = [np.zeros(problem.n_classes)]  # sums[n] = g_1 + ... + g_n
+    sums = [np.zeros(problem.n_classes + 1)]  # running sums of (1, g) / eta
     path = []
     for n, gamma in enumerate(progress(gammas, "Algorithm 1"), start=1):
         g = problem.conditional_risks(problem.bayes_rule(prior))  # eq. (14)
         risk = float(prior @ g)  # eq. (1)
         if risk > best_risk:
             best_risk, best_prior = risk, prior
-        sums.append(sums[-1] + g)
-        later_risks = (sums[n] - sums[n // 2]) / (n - n // 2)  # those of the averaged rule
+        eta = max(1.0, float(np.linalg.norm(g)))
+
+        sums.append(sums[-1] + np.append(1, g) / eta)
+        later = sums[n] - sums[n // 2]
+        later_risks = later[1:] / later[0]  # those of the averaged rule
         gap = max(box.worst_risk(later_risks) - best_risk, 0.0)
-        path.append((prior, risk, g, gap))
+        path.append((prior, risk, g, eta, gap))
         if tol is not None and gap <= tol:
             break
-        eta = max(1.0, float(np.linalg.norm(g)))
+
         prior = box.project(prior + gamma * g / eta)  # eq. (16)
 
-    priors, risks, supergradients, gaps = map(np.array, zip(*path, strict=True))
-    later_priors = priors[n // 2 :]
-    rule = np.divide(sum(problem.bayes_rule(p) for p in later_priors), len(later_priors))
-    bounds = subgradient_bound(gammas[:n], np.linalg.norm(supergradients, axis=1).clip(min=1))
+    priors, risks, supergradients, etas, gaps = map(np.array, zip(*path, strict=True))
+    rule = sum(problem.bayes_rule(priors[i]) / etas[i] for i in range(n // 2, n)) / later[0]
+    bounds = subgradient_bound(gammas[:n], etas)
     return SubgradientSolution(
         prior=best_prior,
         rule=rule,

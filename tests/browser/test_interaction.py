@@ -12,6 +12,7 @@ from minimaxlab.saving import WIDGET_VIEW
 from tests.course.lessons import read
 
 LESSON = "03_least_favorable_priors"
+SUMMARY = ".minimaxlab-screen [aria-live]"
 
 
 def index_of(text):
@@ -57,7 +58,7 @@ def test_a_slider_changes_the_picture(lesson, triangle):
 
 
 def test_after_a_fast_drag_the_last_position_wins_and_nothing_jumps(lesson, triangle):
-    mouse, summary = lesson.page.mouse, triangle.locator("[aria-live]")
+    mouse, summary = lesson.page.mouse, triangle.locator(SUMMARY)
     box, first = triangle.locator("img").bounding_box(), summary.inner_text()
     start, end = (
         (box["x"] + x * box["width"], box["y"] + 0.6 * box["height"]) for x in (0.2, 0.33)
@@ -102,7 +103,7 @@ def test_pictures_are_opaque_and_summaries_legible_in_both_themes(lesson, triang
     lesson.command("apputils:change-theme", theme=theme)
     expect(lesson.page.locator("body")).to_have_attribute("data-jp-theme-name", theme)
     expect(lesson.page.locator("#jupyterlab-splash")).to_have_count(0)
-    summary = pixels(triangle.locator("[aria-live]"))
+    summary = pixels(triangle.locator(SUMMARY))
     assert (np.median(summary) > 128) == ("Light" in theme)
     assert np.ptp(summary) > 150
     assert np.median(pixels(triangle.locator("img"))) > 240

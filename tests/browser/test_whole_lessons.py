@@ -7,7 +7,8 @@ from tests.course.lessons import LESSONS, read
 
 PICTURES = ".jp-RenderedImage img"
 OVERFLOW = """cells => Math.max(...cells.map(cell => {
-    const sideways = [...cell.querySelectorAll(".jp-RenderedMarkdown, .jp-OutputArea-output, .cm-scroller")]
+    const parts = ".jp-RenderedMarkdown, .jp-OutputArea-output, .cm-scroller"
+    const sideways = [...cell.querySelectorAll(parts)]
     const below = cell.getBoundingClientRect().bottom - cells[0].getBoundingClientRect().top + 10
     return Math.max(below - innerHeight, ...sideways.map(e => e.scrollWidth - e.clientWidth - 2))
 }))"""

@@ -23,6 +23,12 @@ def test_the_averaged_rule_is_nearly_minimax():
     assert GAME.conditional_risks(ml.projected_subgradient(GAME).rule).max() <= 1 / 3 + 0.001
 
 
+@pytest.mark.parametrize("loss", [[[0, 1], [10, 0]], [[0, 10], [10, 0]]])
+def test_the_gap_closes_when_the_normalisers_differ(loss):
+    run = ml.projected_subgradient(ml.DiscreteProblem(games.SMALL, loss))
+    assert run.gap < 0.01  # an unweighted average stays above 1
+
+
 def test_gap_and_bound_both_cover_the_true_shortfall():
     for seed in range(60):
         problem, box = games.random_game(seed)
