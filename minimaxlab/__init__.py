@@ -6,6 +6,7 @@ from types import ModuleType
 
 from minimaxlab import datasets
 from minimaxlab.checks import InfeasibleError
+from minimaxlab.comparison import compare_rules
 from minimaxlab.metrics import conditional_risks, risk_spread, worst_case_risk
 from minimaxlab.minimax import experiments
 from minimaxlab.minimax.box import Box
@@ -50,6 +51,7 @@ __all__ = [
     "bounds",
     "class_sizes",
     "compare_bands",
+    "compare_rules",
     "conditional_risks",
     "datasets",
     "experiments",

@@ -10,6 +10,7 @@ import pandas as pd
 # A number as people write it: "1,5", "1 234", "<0.1", "12%", "$3", "3.5 kg".
 WRITTEN_NUMBER = re.compile(r"\W*\d[\d.,'\s]*(e[-+]?\d+)?(\W*|\s[^\W\d]{1,5}(/\w+)?)", re.I)
 DATE = re.compile(r"\s*(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})([ T].*)?")
+DOTTED_THOUSANDS = re.compile(r"\s*-?\d{1,3}(\.\d{3})*\s*")
 ID_NAME = re.compile(r"(?i:(.*[\W_])?(id|index)|id[\W_].*)|.*[a-z](Id|ID)")
 NO_VALUE = {"?", "-", "--", ".", "nan", "n/a", "#n/a", "#value!", "#div/0!", "#ref!"}
 SEPARATORS = ";\t|,"
@@ -107,7 +108,9 @@ def is_missing(column: pd.Series) -> pd.Series:
 def text_among_numbers(name: Any, column: pd.Series) -> ValueError:
     texts = column.astype(str)
     odd = texts[pd.to_numeric(texts, errors="coerce").isna()].unique().tolist()
-    if not odd:
+    if not odd and texts.str.fullmatch(DOTTED_THOUSANDS).all() and texts.str.contains(r"\.").any():
+        remedy = 'If 1.234 means 1234, read the file with thousands="."; if not, use pd.to_numeric'
+    elif not odd:
         remedy = "Convert it with pd.to_numeric"
     elif str(name) in odd:
         remedy = "The header is repeated among the rows: drop those, then use pd.to_numeric"
@@ -138,6 +141,13 @@ def identifier(name: Any) -> ValueError:
     )
 
 
+def not_split(subject: str, separator: str) -> ValueError:
+    return ValueError(
+        f"{subject} has {separator!r} on every row, so the file was not split into columns. "
+        f'Read it with sep={separator!r} (and decimal="," if its numbers look like 1,5).'
+    )
+
+
 def listed(values: Iterable[Any], most: int = 8) -> str:
     values = list(values)
     return ", ".join(map(repr, values[:most])) + (", ..." if len(values) > most else "")
@@ -146,8 +156,4 @@ def listed(values: Iterable[Any], most: int = 8) -> str:
 def _check_separator(name: Any, column: pd.Series) -> None:
     for separator in SEPARATORS:
         if column.astype(str).str.contains(separator, regex=False).mean() > 0.9:
-            raise ValueError(
-                f"Column {name!r} has {separator!r} on every row, so the file was not split into "
-                f"columns. Read it with sep={separator!r} "
-                '(and decimal="," if its numbers look like 1,5).'
-            )
+            raise not_split(f"Column {name!r}", separator)

@@ -1,0 +1,97 @@
+"""The held-out comparison, against the estimators and against a model with known risks."""
+
+import dataclasses
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from pandas.testing import assert_frame_equal
+from scipy.stats import norm
+from sklearn.tree import DecisionTreeClassifier
+
+import minimaxlab as ml
+
+
+def normals(*sizes, gap=2.0, seed=0):
+    y = np.repeat(np.arange(len(sizes)), sizes)
+    return np.random.default_rng(seed).normal(gap * y)[:, None], np.array(list("abc"))[y]
+
+
+def risks_at(cut):
+    return [norm.sf(cut), norm.cdf(cut - 2)]
+
+
+def test_each_rule_lands_where_the_true_densities_put_it():
+    result = ml.compare_rules(*normals(9000, 1000), box={"b": (0, 0.3)}, protected="b")
+    cuts = [1 + np.log(9) / 2, 1 + np.log(7 / 3) / 2, 1, 2 + norm.ppf(0.04)]
+    assert list(result.table.index) == ["Bayes", "Box", "Minimax", "Neyman-Pearson"]
+    a, b, overall, in_box, worst = result.table.to_numpy().T
+    assert_allclose(np.transpose([a, b]), [risks_at(cut) for cut in cuts], atol=0.06)
+    assert_allclose(overall, 0.9 * a + 0.1 * b)
+    assert_allclose(in_box, np.maximum(a, 0.7 * a + 0.3 * b))
+    assert_allclose(worst, np.maximum(a, b))
+    assert_allclose(result.standard_errors["risk of b"], np.sqrt(b * (1 - b) / 1000), rtol=0.03)
+    assert f"class is 'b'. Neyman-Pearson misses {b[3] * 1000:.0f} of its 1,000" in repr(result)
+
+
+def test_the_box_runs_from_bayes_to_minimax():
+    for box, twin in [({"beta": 0}, "Bayes"), ({"box": {"b": (0, 1)}}, "Minimax")]:
+        table = ml.compare_rules(*normals(400, 100), **box).table
+        assert_allclose(table.loc["Box"], table.loc[twin], atol=1e-6)
+
+
+def test_a_loss_moves_bayes_but_only_rescales_the_cap():
+    data = normals(400, 200)
+    plain, dear = (ml.compare_rules(*data, loss=[[0, 1], [c, 0]], protected="b") for c in (1, 10))
+    ratio = dear.table["risk of b"] / plain.table["risk of b"]
+    assert ratio["Neyman-Pearson"] == pytest.approx(10)
+    assert ratio["Bayes"] < 5
+    assert dear.cap == pytest.approx(0.5)
+
+
+def test_a_score_that_memorises_noise_gains_nothing():
+    result = ml.compare_rules(*normals(300, 300, gap=0), estimator=DecisionTreeClassifier())
+    assert result.table["overall"].min() > 0.43
+
+
+def test_it_repeats_is_frozen_and_does_not_call_no_errors_certain():
+    data = normals(60, 20, gap=30)
+    result = ml.compare_rules(*data)
+    assert result.table.loc["Bayes"].max() == 0
+    assert result.standard_errors.min(axis=None) > 0.01
+    assert "'b' has under 30 rows" in repr(result)
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        result.table = None
+    first, again, other = (ml.compare_rules(*normals(90, 90), random_state=s) for s in (0, 0, 1))
+    assert_frame_equal(first.table, again.table)
+    assert not first.table.equals(other.table)
+
+
+@pytest.mark.parametrize("n_other", [100, 101, 103])
+def test_the_rows_asked_for_are_just_enough(n_other):
+    short, enough = (ml.compare_rules(*normals(n_other, n), protected="b") for n in (74, 75))
+    assert list(short.table.index) == ["Bayes", "Box", "Minimax"]
+    assert "class is 'b'. No Neyman-Pearson rule" in repr(short)
+    assert "need 75 protected rows" in repr(short)
+    assert "Neyman-Pearson" in enough.table.index
+
+
+def test_three_classes_get_three_rules():
+    result = ml.compare_rules(*normals(200, 100, 40))
+    assert result.table.shape == (3, 6)
+    assert "needs two classes, not 3" in repr(result)
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"box": {"b": (0, 0.3)}, "beta": 0.5}, "not both"),
+        ({"alpha": 5}, "alpha must be"),
+        ({"beta": 50}, "beta must be"),
+        ({"protected": "z"}, "'z', but the classes are 'a', 'b'"),
+        ({"n_folds": 11}, "'b' has fewer than 11 rows"),
+    ],
+)
+def test_bad_settings_name_their_cause(settings, message):
+    with pytest.raises(ValueError, match=message):
+        ml.compare_rules(*normals(40, 10), **settings)
