@@ -1,6 +1,7 @@
 """The marks that a misread or untidy file leaves on a table, and the step that mends each."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
@@ -78,14 +79,16 @@ def check_text(name: Any, column: pd.Series) -> None:
 
 
 def check_spelling(subject: str, values: Iterable[Any]) -> None:
-    """Refuse text values that differ only by case or spaces."""
+    """Refuse text values that a reader would take for the same."""
     spellings = defaultdict(list)
     for value in sorted(str(value) for value in values if isinstance(value, str)):
-        spellings["".join(value.split()).casefold()].append(value)
+        letters = "".join(unicodedata.normalize("NFKC", value).split())
+        spellings[letters.casefold().removesuffix(".")].append(value)
     if clashes := [group for group in spellings.values() if len(group) > 1]:
         raise ValueError(
-            f"{subject} that differ only by case or spaces: {listed(clashes)}. Make them one, "
-            "for example with .str.strip().str.lower(), or rename them if they do differ."
+            f"{subject} that differ only by case or spaces, a full stop, or the encoding of a "
+            f"letter: {listed(clashes)}. Make them one, for example with .str.strip().str.lower(), "
+            '.str.rstrip(".") or .str.normalize("NFKC"), or rename them if they do differ.'
         )
 
 

@@ -120,6 +120,13 @@ def test_empty_cells_are_counted(read, column):
     assert_clean(sheet.dropna(), CLEAN.drop(index=[4, 9]))
 
 
+@pytest.mark.parametrize("stray", ["cafe\u0301", "caf\xe9.", "\uff43af\xe9"])
+def test_a_second_spelling_does_not_become_a_category(read, stray):
+    text = csv().replace("north", stray, 1).replace("north", "caf\xe9")
+    with pytest.raises(ValueError, match="'ward' has values that differ only.*normalize"):
+        ml.figures.rule_report(read(text), "outcome")
+
+
 def test_dotted_thousands_are_not_taken_for_fractions(read):
     text = csv(CLEAN.assign(age=[f"{age}.000" for age in CLEAN.age]), sep=";", decimal=",")
     with pytest.raises(ValueError, match="'age'.*thousands="):
