@@ -1,0 +1,58 @@
+"""Programs on known scenarios, and the hinge program on many samples at once."""
+
+import numpy as np
+import pytest
+from scipy.optimize import linprog
+
+import minimaxlab as ml
+from minimaxlab.drawing.triangle import grid
+from minimaxlab.neyman_pearson.hinge_runs import hinge_type1_errors, two_weight_programs
+from minimaxlab.neyman_pearson.scenarios import Scenarios
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("alpha", [0, 0.2, 0.5])
+def test_no_point_of_a_grid_beats_the_exact_solution(seed, alpha):
+    rng = np.random.default_rng(seed)
+    values = np.c_[np.full(6, -0.5), rng.uniform(-1, 1, (6, 2))]
+    model, costs = Scenarios(values, rng.dirichlet(np.ones(6))), np.array([3, *rng.random(2)])
+    weights, points = model.solve_exact(costs, alpha), grid(200)[0]
+    allowed = points[(points @ values.T > 0) @ model.probabilities <= alpha]
+    assert model.failure_probability(weights) <= alpha
+    assert (allowed @ costs).min() - 0.05 < weights @ costs <= (allowed @ costs).min() + 1e-9
+
+
+def test_the_robust_solution_heeds_a_rare_scenario_but_not_an_impossible_one():
+    values = [[-1, -1], [-1, 1]]
+    assert Scenarios(values, [1, 1e-12]).solve_exact([1, 0], 0) == pytest.approx([0.5, 0.5])
+    assert Scenarios(values, [1, 0]).solve_exact([1, 0], 0) == pytest.approx([0, 1])
+
+
+def test_bad_scenarios_are_explained():
+    doomed = Scenarios([[1, 0.5]], [1])
+    with pytest.raises(ml.InfeasibleError, match="Raise alpha"):
+        doomed.solve_exact([1, 0], 0.5)
+    with pytest.raises(ValueError, match="each of the 2 columns"):
+        doomed.solve_exact([1, 0, 2], 0.5)
+    with pytest.raises(ValueError, match="each of the 2 columns"):
+        doomed.failure_probability([1, 0, 0])
+
+
+def test_the_batch_of_programs_agrees_with_highs():
+    costs, usage = np.random.default_rng(0).integers(0, 6, (2, 80, 4)).astype(float)
+    solutions = two_weight_programs(costs, usage, 2)
+    assert 0 < np.isnan(solutions[:, 0]).sum() < 40
+    for c, u, weights in zip(costs, usage, solutions, strict=True):
+        result = linprog(c, A_ub=[u], b_ub=[2], A_eq=[np.ones(4)], b_eq=[1])
+        assert np.isnan(weights).all() != result.success
+        if result.success:
+            assert c @ weights == pytest.approx(result.fun)
+            assert u @ weights <= 2 + 1e-12
+
+
+def test_the_batch_of_runs_agrees_with_one_run_at_a_time():
+    model = ml.datasets.GaussianModel([3]).stumps()
+    slow = ml.simulate_votes(model, (2000, 2000), alpha=0.2, constraint="empirical", n_runs=300)
+    fast = hinge_type1_errors(model, 2000, 0.2)
+    assert fast.mean() == pytest.approx(slow.type1.mean(), abs=0.002)
+    assert fast.std() == pytest.approx(slow.type1.std(), rel=0.15)
