@@ -34,7 +34,7 @@ def anew(explorer, **changes):
     Whatever the explorer computed ahead is kept, so only the drawing differs.
     """
     explorer._wipe()
-    explorer._draw(**{name: c.value for name, c in explorer.controls.items()} | changes)
+    explorer._draw(**explorer._values() | changes)
     file = BytesIO()
     copy.deepcopy(explorer.figure).savefig(file, format="png")
     return file.getvalue()

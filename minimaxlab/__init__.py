@@ -25,6 +25,7 @@ from minimaxlab.neyman_pearson import bounds, order_statistics
 from minimaxlab.neyman_pearson.chance import solve_chance_constrained
 from minimaxlab.neyman_pearson.program import solve_finite_class, solve_neyman_pearson
 from minimaxlab.neyman_pearson.roc import band_from_scores, compare_bands, np_roc_band
+from minimaxlab.neyman_pearson.scenarios import Scenarios
 from minimaxlab.neyman_pearson.simulation import monte_carlo, simulate_votes
 from minimaxlab.neyman_pearson.surrogates import SURROGATES, Surrogate, type1_error, type2_error
 from minimaxlab.neyman_pearson.threshold import NPThresholdClassifier
@@ -43,6 +44,7 @@ __all__ = [
     "NPThresholdClassifier",
     "NPVoteClassifier",
     "SURROGATES",
+    "Scenarios",
     "ScoreDiscretizer",
     "Surrogate",
     "TreeDiscretizer",

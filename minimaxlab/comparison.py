@@ -112,9 +112,10 @@ def compare_rules(
         problem, prior = DiscreteProblem.from_counts(counts, loss), counts.sum(1) / counts.sum()
         minimax = solve_minimax(problem)
         boxes.append(given_box or Box.from_beta(prior, minimax.prior, beta))
+        in_box = minimax if beta == 1 else solve_minimax(problem, boxes[-1])
         fold = {
             "Bayes": held_out @ problem.bayes_rule(prior),
-            "Box": held_out @ solve_minimax(problem, boxes[-1]).rule,
+            "Box": held_out @ in_box.rule,
             "Minimax": held_out @ minimax.rule,
         }
         if not why_no_cap:

@@ -1,18 +1,41 @@
 """The exercises of the course: `exercise(name)` has `.check(answer)`, `.hint()`, `.solution()`."""
 
-from importlib import import_module
-from pkgutil import iter_modules
-
 from minimaxlab import checks
+from minimaxlab.exercises import (
+    box_constraints,
+    chance_constraints,
+    choosing_a_rule,
+    empirical_bayes_risk,
+    framingham,
+    least_favorable_priors,
+    np_in_practice,
+    oracle_inequalities,
+    projected_subgradient,
+    risk,
+    start_here,
+    strict_constraint,
+    two_errors,
+)
 from minimaxlab.exercises.base import Exercise, Feedback, Question
 
 __all__ = ["EXERCISES", "QUESTIONS", "Exercise", "Feedback", "Question", "exercise", "question"]
 
-_ALL = [
-    item
-    for found in iter_modules(__path__)
-    for item in getattr(import_module(f"{__name__}.{found.name}"), "ALL", [])
+_LESSONS = [
+    start_here,
+    risk,
+    empirical_bayes_risk,
+    least_favorable_priors,
+    box_constraints,
+    projected_subgradient,
+    framingham,
+    two_errors,
+    strict_constraint,
+    oracle_inequalities,
+    chance_constraints,
+    np_in_practice,
+    choosing_a_rule,
 ]
+_ALL = [item for lesson in _LESSONS for item in lesson.ALL]
 EXERCISES = {item.name: item for item in _ALL if isinstance(item, Exercise)}
 QUESTIONS = {item.name: item for item in _ALL if not isinstance(item, Exercise)}
 

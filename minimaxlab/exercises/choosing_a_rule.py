@@ -9,7 +9,7 @@ from minimaxlab.checks import Array
 from minimaxlab.datasets.problems import clinic_problem
 from minimaxlab.exercises.base import ChoiceExercise, Mistake, NumberExercise, Question
 from minimaxlab.exercises.code import CodeExercise
-from minimaxlab.minimax.four_rules import pick_capped
+from minimaxlab.illustrations.four_rules import pick_capped
 
 
 def criteria(risks: Array, share: float, low: float, high: float, alpha: float) -> list[Array]:

@@ -127,13 +127,16 @@ class Explorer(Picture):
         self._wipe()
         self.error = None
         try:
-            self.summary = self._draw(**{name: c.value for name, c in self.controls.items()})
+            self.summary = self._draw(**self._values())
         except InfeasibleError as reason:
             self._explain(str(reason))
         except Exception as error:  # Jupyter would bury it in the log console
             self.error = error
             self._explain(f"Something went wrong. {type(error).__name__}: {error}")
         self._paint()
+
+    def _values(self) -> dict[str, Any]:
+        return {name: _rounded(control.value) for name, control in self.controls.items()}
 
     def _paint(self) -> None:
         canvas: Any = self.figure.canvas
@@ -174,6 +177,13 @@ class Explorer(Picture):
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict, dict]:
         data, metadata = super()._repr_mimebundle_()
         return self.widget._repr_mimebundle_() | data, metadata | {"minimaxlab": "explorer"}
+
+
+def _rounded(value: Any) -> Any:
+    """A browser's slider may report 0.1 as 0.09999999999999999, which would decide a tie."""
+    if isinstance(value, tuple):
+        return tuple(map(_rounded, value))
+    return float(f"{value:.12g}") if isinstance(value, float) else value
 
 
 def _view_of(axes: Axes) -> tuple:

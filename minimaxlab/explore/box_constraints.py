@@ -31,8 +31,6 @@ from minimaxlab.minimax.box import Box
 from minimaxlab.minimax.exact import solve_minimax
 from minimaxlab.minimax.problem import DiscreteProblem
 
-__all__ = ["box_on_the_line", "box_on_the_triangle"]
-
 GRADED_SCAN = [[360, 252, 153, 81, 36, 18], [4, 8, 14, 20, 26, 28]]  # healthy and sick, by grade
 
 

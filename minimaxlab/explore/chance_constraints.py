@@ -29,8 +29,6 @@ from minimaxlab.neyman_pearson.chance import Objective, solve_chance_constrained
 from minimaxlab.neyman_pearson.scenarios import ROUNDING, Scenarios, objective_range
 from minimaxlab.neyman_pearson.surrogates import SURROGATES
 
-__all__ = ["cost_of_caution", "three_feasible_sets"]
-
 ALPHAS = [percent / 100 for percent in range(1, 21)]
 DRAWS = [10**power for power in range(3, 11)]
 SET_COLORS = {"robust": GREY, "chance": CLASS_COLORS[0], "convexified": NP}

@@ -24,16 +24,20 @@ from minimaxlab.drawing.style import (
 )
 from minimaxlab.explore.base import Explorer, require_classes
 from minimaxlab.explore.controls import range_slider, slider
+from minimaxlab.illustrations.four_rules import (
+    Pick,
+    error_costs,
+    pick_bayes,
+    pick_capped,
+    pick_minimax,
+)
 from minimaxlab.inputs.labels import fit_labels, read_loss
 from minimaxlab.inputs.tables import read_table
 from minimaxlab.minimax.box import Box
 from minimaxlab.minimax.discretizers import ScoreDiscretizer
-from minimaxlab.minimax.four_rules import Pick, error_costs, pick_bayes, pick_capped, pick_minimax
 from minimaxlab.minimax.problem import DiscreteProblem, count_table
 from minimaxlab.minimax.risk_set import risk_set
 from minimaxlab.neyman_pearson.binary import protected_number
-
-__all__ = ["four_rules"]
 
 
 @styled

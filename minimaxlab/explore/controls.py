@@ -5,6 +5,8 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from minimaxlab.drawing.style import power_of_ten
+
 
 def slider(label: str, value: float, low: float, high: float, step: float = 0.01) -> Any:
     """A slider; it gives whole numbers if `step` is an int."""
@@ -24,7 +26,7 @@ def range_slider(
 
 def ladder(label: str, value: float, rungs: Sequence[float]) -> Any:
     """A slider over a few chosen numbers, such as sample sizes."""
-    options = [(f"{rung:,.12g}", rung) for rung in rungs]
+    options = [(f"{rung:,.12g}" if rung < 1e6 else power_of_ten(rung), rung) for rung in rungs]
     return widgets.SelectionSlider(options=options, value=value, **_look(label))
 
 

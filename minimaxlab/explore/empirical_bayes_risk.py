@@ -29,13 +29,11 @@ from minimaxlab.drawing.style import (
 )
 from minimaxlab.explore.base import Explorer, require_classes
 from minimaxlab.explore.controls import ladder, slider, switch
+from minimaxlab.illustrations.enumeration import deterministic_risks
 from minimaxlab.minimax.discretizers import KMeansDiscretizer
-from minimaxlab.minimax.enumeration import deterministic_risks
 from minimaxlab.minimax.folds import Study
 from minimaxlab.minimax.problem import DiscreteProblem, count_table
 from minimaxlab.minimax.risk_set import risk_set
-
-__all__ = ["envelope_lines", "profile_plane"]
 
 MAP_SHAPE = (140, 220)  # rows and columns of the image of the plane
 

@@ -21,8 +21,6 @@ from minimaxlab.explore.controls import ladder, slider
 from minimaxlab.minimax import experiments
 from minimaxlab.minimax.experiments import BetaSweep, Comparison
 
-__all__ = ["beta_dial", "new_clinic"]
-
 
 @styled
 def beta_dial(sweep: BetaSweep | None = None) -> Explorer:
@@ -60,7 +58,7 @@ def beta_dial(sweep: BetaSweep | None = None) -> Explorer:
     )
 
     def draw(beta: float) -> str:
-        i = sweep.betas.tolist().index(beta)
+        i = np.abs(sweep.betas - beta).argmin()
         low, high = sweep.boxes[i].corners()[[-1, 0], 1]
         value = sweep.risk[:, i].mean()
         envelope.axvspan(low, high, color=BOX, alpha=0.15)

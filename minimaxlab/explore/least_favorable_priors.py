@@ -34,8 +34,6 @@ from minimaxlab.minimax.exact import solve_minimax
 from minimaxlab.minimax.problem import DiscreteProblem
 from minimaxlab.minimax.risk_set import risk_set
 
-__all__ = ["prior_triangle", "risk_set_gap"]
-
 
 @styled
 def risk_set_gap(

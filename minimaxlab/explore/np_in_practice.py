@@ -25,8 +25,6 @@ from minimaxlab.neyman_pearson.order_statistics import (
 )
 from minimaxlab.neyman_pearson.roc import NPBand, np_roc_band
 
-__all__ = ["sample_size_planner", "two_scorers"]
-
 SIZES = [10, 20, 30, 59, 100, 200, 379, 557, 1000, 2000, 5000, 10_000, 100_000]
 
 

@@ -13,18 +13,15 @@ from minimaxlab.drawing.style import (
     legend,
     log_axis,
     new_figure,
-    power_of_ten,
     styled,
 )
 from minimaxlab.explore.base import Explorer
 from minimaxlab.explore.controls import ladder, slider
+from minimaxlab.illustrations.excess import ExcessAtSize, error_steps, excess_by_size
 from minimaxlab.neyman_pearson import bounds
 from minimaxlab.neyman_pearson.bounds import Bound, Phi
-from minimaxlab.neyman_pearson.excess import ExcessAtSize, error_steps, excess_by_size
 from minimaxlab.neyman_pearson.surrogates import get_surrogate
 from minimaxlab.neyman_pearson.vote_model import VoteModel
-
-__all__ = ["excess_against_n", "gamma_sensitivity", "type2_cliff"]
 
 PRINTED: dict = {"color": INK, "linestyle": "--", "linewidth": 1.8}
 TIGHTER: dict = {"color": GREY, "linestyle": "-.", "linewidth": 1.8}
@@ -145,9 +142,7 @@ def excess_against_n(
             f"Bound in n: {in_n}. In N⁻ and N⁺: {in_sizes}. Tighter: {tighter}."
         )
 
-    rows = ladder("rows, n", SIZES[0], SIZES)
-    rows.options = [(power_of_ten(n), n) for n in SIZES]  # eleven digits would not fit the readout
-    rows.value = 10**7
+    rows = ladder("rows, n", 10**7, SIZES)
     return Explorer(
         figure,
         draw,

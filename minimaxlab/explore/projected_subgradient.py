@@ -37,8 +37,6 @@ from minimaxlab.minimax.subgradient import (
     subgradient_bound,
 )
 
-__all__ = ["bound_against_error", "nearest_prior", "play_the_iterates"]
-
 STEPS: dict[str, Callable[[int], float]] = {
     "1 / n": lambda n: 1 / n,
     "0.1 / n": lambda n: 0.1 / n,

@@ -31,8 +31,6 @@ from minimaxlab.inputs.labels import read_loss
 from minimaxlab.inputs.predictions import Predictions, read_predictions
 from minimaxlab.metrics import confusion_risks
 
-__all__ = ["loss_editor", "prior_shift", "subgroup_shift"]
-
 Said = Mapping[str, ArrayLike]  # a rule's name -> its predicted labels
 LINES: list[dict] = [
     {"color": color, "linestyle": dashes}

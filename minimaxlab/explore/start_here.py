@@ -21,8 +21,6 @@ from minimaxlab.explore.controls import slider
 from minimaxlab.minimax.exact import solve_minimax
 from minimaxlab.minimax.problem import DiscreteProblem, Risks
 
-__all__ = ["play_nature"]
-
 MAX_SLIDERS = 6
 WITHIN_REACH = 0.005  # of the largest loss: what rounding a rule to two decimals can cost
 

@@ -26,13 +26,11 @@ from minimaxlab.drawing.style import (
 from minimaxlab.drawing.triangle import draw_triangle, grid, to_plane
 from minimaxlab.explore.base import Explorer
 from minimaxlab.explore.controls import ladder, menu, slider
+from minimaxlab.illustrations.hinge_runs import hinge_type1_errors
 from minimaxlab.neyman_pearson import bounds
-from minimaxlab.neyman_pearson.hinge_runs import hinge_type1_errors
 from minimaxlab.neyman_pearson.scenarios import Scenarios
 from minimaxlab.neyman_pearson.surrogates import SURROGATES, Surrogate, get_surrogate
 from minimaxlab.neyman_pearson.vote_model import VoteModel
-
-__all__ = ["feasible_votes", "margin_trials", "surrogate_curves"]
 
 SIZES = [557, 3000, 10_000, 30_000, 100_000, 300_000, 10**6, 10**7, 10**8]
 MARGIN_SHARES = [0, 0.01, 0.02, 0.03, 0.05, 0.1, 0.25, 0.5, 1]

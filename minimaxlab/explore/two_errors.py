@@ -24,12 +24,10 @@ from minimaxlab.drawing.style import (
 )
 from minimaxlab.explore.base import Explorer
 from minimaxlab.explore.controls import ladder, menu, slider
+from minimaxlab.illustrations.cuts import Cuts
+from minimaxlab.illustrations.finite_class import FiniteClassRuns
 from minimaxlab.neyman_pearson import bounds
-from minimaxlab.neyman_pearson.cuts import Cuts
-from minimaxlab.neyman_pearson.finite_class import FiniteClassRuns
 from minimaxlab.neyman_pearson.vote_model import ZERO_ONE, VoteModel
-
-__all__ = ["drag_a_threshold", "thousand_training_sets"]
 
 LEVEL_LINE: dict = {"color": INK, "linestyle": "--", "linewidth": 1.5}
 MARGIN_SIGNS = {"empirical": 0, "relaxed": 1, "strict": -1}

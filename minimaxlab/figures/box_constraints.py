@@ -14,8 +14,6 @@ from minimaxlab.minimax.box import Box
 from minimaxlab.minimax.exact import solve_minimax
 from minimaxlab.minimax.problem import DiscreteProblem
 
-__all__ = ["price_of_robustness", "trust_or_distrust"]
-
 RULE_LINES: dict[str, dict[str, Any]] = {
     "Bayes": {"color": BAYES, "linestyle": ":"},
     "Box": {"color": BOX, "linestyle": "-."},

@@ -23,12 +23,10 @@ from minimaxlab.drawing.style import (
     new_figure,
     styled,
 )
+from minimaxlab.illustrations.four_rules import pick_bayes, pick_capped, pick_minimax
 from minimaxlab.inputs.sheets import split_sheet
 from minimaxlab.minimax.box import Box
-from minimaxlab.minimax.four_rules import pick_bayes, pick_capped, pick_minimax
 from minimaxlab.minimax.risk_set import risk_set
-
-__all__ = ["four_criteria", "rule_report"]
 
 CAP_LINE: dict = {"color": INK, "linestyle": ":", "linewidth": 1.6}
 

@@ -8,8 +8,6 @@ from minimaxlab.drawing.picture import Picture
 from minimaxlab.drawing.style import area, class_color, class_name, legend, new_figure, styled
 from minimaxlab.inputs.labels import fit_labels
 
-__all__ = ["class_histograms"]
-
 
 @styled
 def class_histograms(columns: pd.DataFrame, y: ArrayLike) -> Picture:

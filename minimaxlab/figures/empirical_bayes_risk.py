@@ -11,8 +11,6 @@ from minimaxlab.drawing.picture import Picture
 from minimaxlab.drawing.prior_axis import names_for
 from minimaxlab.drawing.style import area, class_color, legend, new_figure, styled
 
-__all__ = ["profile_counts"]
-
 
 @styled
 def profile_counts(

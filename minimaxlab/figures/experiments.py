@@ -21,8 +21,6 @@ from minimaxlab.drawing.style import (
 )
 from minimaxlab.minimax.experiments import BetaSweep, Comparison, ProfileCurve, ShiftedPriors
 
-__all__ = ["beta_sweep", "comparison", "profile_curve", "shifted_priors"]
-
 
 @styled
 def profile_curve(curve: ProfileCurve) -> Picture:

@@ -10,8 +10,6 @@ from minimaxlab.minimax.exact import solve_minimax
 from minimaxlab.minimax.problem import DiscreteProblem
 from minimaxlab.minimax.risk_set import risk_set
 
-__all__ = ["peak_of_v"]
-
 
 @styled
 def peak_of_v(problem: DiscreteProblem, names: Sequence[Any] | None = None) -> Picture:

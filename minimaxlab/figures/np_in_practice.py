@@ -8,8 +8,6 @@ from minimaxlab.drawing.picture import Picture
 from minimaxlab.drawing.style import GREY, INK, area, legend, new_figure, styled
 from minimaxlab.neyman_pearson.simulation import Simulation
 
-__all__ = ["violation_histograms"]
-
 
 @styled
 def violation_histograms(simulations: Mapping[str, Simulation]) -> Picture:

@@ -21,8 +21,6 @@ from minimaxlab.minimax.exact import solve_minimax
 from minimaxlab.minimax.problem import DiscreteProblem
 from minimaxlab.minimax.subgradient import SubgradientSolution, projected_subgradient
 
-__all__ = ["closing_gap", "first_steps_uphill"]
-
 
 @styled
 def first_steps_uphill(problem: DiscreteProblem, start: ArrayLike, label: str = "sick") -> Picture:

@@ -9,8 +9,6 @@ from minimaxlab.drawing.picture import Picture
 from minimaxlab.drawing.style import INK, class_color, class_name, dot, legend, new_figure, styled
 from minimaxlab.inputs.predictions import read_predictions
 
-__all__ = ["patient_errors"]
-
 MARKERS = "osD^vP"
 
 

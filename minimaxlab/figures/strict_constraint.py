@@ -13,8 +13,6 @@ from minimaxlab.drawing.triangle import draw_triangle, grid, to_plane
 from minimaxlab.neyman_pearson.scenarios import Scenarios
 from minimaxlab.neyman_pearson.vote_model import VoteModel
 
-__all__ = ["vote_terraces"]
-
 
 @styled
 def vote_terraces(model: VoteModel, names: Sequence[Any] | None = None) -> Picture:

@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import sparse
 from sklearn.base import BaseEstimator, clone
 from sklearn.compose import ColumnTransformer
+from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.utils import check_array, get_tags
@@ -83,9 +84,18 @@ def prepared(estimator: BaseEstimator, table: pd.DataFrame, seed: int) -> BaseEs
 
 
 def reads_tables(estimator: BaseEstimator) -> bool:
-    """Whether it does its own preprocessing: it is, or wraps, a Pipeline or one of ours."""
+    """Whether it does its own preprocessing: a Pipeline, a frozen model, or one of ours."""
     parts = [estimator, *estimator.get_params().values()]
-    return any(isinstance(p, Pipeline) or hasattr(p, "_reads_tables") for p in parts)
+    return any(
+        isinstance(p, Pipeline | FrozenEstimator) or hasattr(p, "_reads_tables") for p in parts
+    )
+
+
+def as_given(X: Any) -> Any:
+    """The rows for a user's own function or model: as they came, but a list becomes an array."""
+    if hasattr(X, "columns") or isinstance(X, np.ndarray):
+        return X
+    return pd.DataFrame(X if isinstance(X, list | tuple) else np.asarray(X)).to_numpy()
 
 
 def _as_frame(X: Any) -> pd.DataFrame:

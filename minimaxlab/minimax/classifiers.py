@@ -5,6 +5,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.utils.validation import check_is_fitted
 
 from minimaxlab import checks
 from minimaxlab.checks import Array, Indices, Seed
@@ -41,7 +42,7 @@ class ProfileClassifier(ClassifierMixin, BaseEstimator):
             table = fit_table(self, X)
             self.classes_, numbers = fit_labels(y, len(table))
             warn_of_rare_classes(self.classes_, numbers)
-            self._fit(table, numbers)
+            self._fit(X, table, numbers)
         return self
 
     def predict(self, X: Any, random_state: Seed = None) -> np.ndarray:
@@ -56,20 +57,20 @@ class ProfileClassifier(ClassifierMixin, BaseEstimator):
             draws = row_draws(table, self.seed_)
         else:
             draws = checks.generator(random_state).random(len(table))
-        cumulative = self._decisions[self._profiles(table)].cumsum(axis=1)
+        cumulative = self._decisions[self._profiles(X)].cumsum(axis=1)
         return self.classes_[(draws[:, None] * cumulative[:, -1:] >= cumulative).sum(axis=1)]
 
     def decision_proba(self, X: Any) -> Array:
         """n x K: the probability with which the rule gives each label."""
-        profiles = self._profiles(predict_table(self, X))
+        profiles = self._profiles(X)
         return self._decisions[profiles]
 
     def predict_proba(self, X: Any) -> Array:
         """n x K: the posterior probability of each class, were the prior `prior_`."""
-        profiles = self._profiles(predict_table(self, X))
+        profiles = self._profiles(X)
         return np.vstack([self.problem_.posterior(self.prior_), self.prior_])[profiles]
 
-    def _fit(self, table: pd.DataFrame, y: Indices) -> None:
+    def _fit(self, X: Any, table: pd.DataFrame, y: Indices) -> None:
         loss, shares = read_loss(self.loss, self.classes_), np.bincount(y) / len(y)
         self.training_prior_ = shares
         self.seed_ = checks.seed(self.random_state)
@@ -80,7 +81,7 @@ class ProfileClassifier(ClassifierMixin, BaseEstimator):
 
         learn(np.eye(len(shares)))  # a bad setting fails here, before the long work
         options = self._discretizers(table, y)
-        profiles = [option.fit_transform(table, self.classes_[y], learn) for option in options]
+        profiles = [option.fit_transform(X, self.classes_[y], learn) for option in options]
         best = first_good([o.held_out_risk_ for o in options]) if options[1:] else 0
         self.discretizer_ = options[best]
         counts = count_table(y, np.ravel(profiles[best]), len(shares), options[best].n_profiles_)
@@ -105,8 +106,9 @@ class ProfileClassifier(ClassifierMixin, BaseEstimator):
             discretizer.random_state = self.seed_
         return [discretizer]
 
-    def _profiles(self, table: pd.DataFrame) -> Indices:
-        return np.ravel(self.discretizer_.transform(table))
+    def _profiles(self, X: Any) -> Indices:
+        check_is_fitted(self)
+        return np.ravel(self.discretizer_.transform(X))
 
     def _rule_and_box(self, problem: DiscreteProblem) -> tuple[Rule, Box]:
         """The rule for one fold of a cross-validation, and the priors to judge it on."""
@@ -178,8 +180,8 @@ class MinimaxClassifier(ProfileClassifier):
     box : Box, or {label: (low, high)}, optional
         Bounds on the class proportions that the classifier may meet.
     beta : float from 0 to 1, optional
-        In place of `box`, the box of eq. (19): 0 trusts the training proportions, and 1 reaches
-        the least favorable prior.
+        In place of `box`, the box of eq. (19): 0 trusts the training proportions, and 1 gives
+        the minimax rule.
     solver : "exact" or "subgradient"
         `solve_minimax`, or 1,000 steps of Algorithm 1.
     random_state : int, optional
@@ -227,10 +229,12 @@ class MinimaxClassifier(ProfileClassifier):
 
     def _solve(self, problem: DiscreteProblem) -> tuple[Prior, Rule]:
         self.box_ = self._box(problem)
+        # At beta = 1 the minimax prior is on the box's edge, where other rules tie with minimax.
+        box = None if self.beta == 1 else self.box_
         if self.solver == "exact":
-            solution: MinimaxSolution = solve_minimax(problem, self.box_)
+            solution: MinimaxSolution = solve_minimax(problem, box)
         else:
-            solution = projected_subgradient(problem, self.box_, start=self.training_prior_)
+            solution = projected_subgradient(problem, box, start=self.training_prior_)
         self.gap_ = solution.gap
         return solution.prior, solution.rule
 

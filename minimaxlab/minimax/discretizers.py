@@ -8,14 +8,21 @@ from sklearn.base import BaseEstimator, TransformerMixin, clone
 from sklearn.cluster import KMeans
 from sklearn.linear_model import LogisticRegression
 from sklearn.tree import DecisionTreeClassifier
-from sklearn.utils import Tags
+from sklearn.utils import Tags, _safe_indexing
 
 from minimaxlab import checks
 from minimaxlab.checks import Array, Indices
 from minimaxlab.inputs.fitting import all_or_nothing
 from minimaxlab.inputs.hashing import row_keys
 from minimaxlab.inputs.labels import fit_labels
-from minimaxlab.inputs.tables import encoder, fit_table, predict_table, prepared
+from minimaxlab.inputs.tables import (
+    as_given,
+    encoder,
+    fit_table,
+    predict_table,
+    prepared,
+    reads_tables,
+)
 from minimaxlab.minimax import selection
 from minimaxlab.minimax.problem import count_table
 from minimaxlab.minimax.selection import HeldOutRisk, Learner, minimax_learner, stratified_folds
@@ -54,12 +61,12 @@ class Discretizer(TransformerMixin, BaseEstimator):
             else:
                 self.classes_, numbers = fit_labels(y, len(table))
             self._seed = checks.seed(self.random_state)
-            return self._fit(table, numbers, learn or minimax_learner)[:, None]
+            return self._fit(X, table, numbers, learn or minimax_learner)[:, None]
 
     def transform(self, X: Any) -> Indices:
         """n x 1 profile numbers; -1 marks a profile that the training set did not have."""
         table = predict_table(self, X)
-        return self._profiles(self.cells_, self._points(table))[:, None]
+        return self._profiles(self.cells_, self._points(X, table))[:, None]
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         return np.array(["profile"], dtype=object)
@@ -70,10 +77,10 @@ class Discretizer(TransformerMixin, BaseEstimator):
         tags.transformer_tags.preserves_dtype = []
         return tags
 
-    def _fit(self, table: pd.DataFrame, y: Indices, learn: Learner) -> Indices:
+    def _fit(self, X: Any, table: pd.DataFrame, y: Indices, learn: Learner) -> Indices:
         n_classes = y.max() + 1
         sizes = self._sizes(n_classes, len(table), n_distinct=len(pd.unique(row_keys(table))))
-        points, size = self._fit_points(table, y), sizes[0]
+        points, size = self._fit_points(X, table, y), sizes[0]
         rows = selection.at_most_per_class(y, max(SAMPLE // n_classes, 500), self._seed)
         if self.n_profiles is None and n_classes > 1:
             risks = [
@@ -107,11 +114,11 @@ class Discretizer(TransformerMixin, BaseEstimator):
             folds.append((counts[0], counts[1]))
         return selection.held_out_risk(folds, learn)
 
-    def _fit_points(self, table: pd.DataFrame, y: Indices) -> Array:
+    def _fit_points(self, X: Any, table: pd.DataFrame, y: Indices) -> Array:
         self.encoder_ = encoder(table)
         return self.encoder_.fit_transform(table)
 
-    def _points(self, table: pd.DataFrame) -> Array:
+    def _points(self, X: Any, table: pd.DataFrame) -> Array:
         return self.encoder_.transform(table)
 
     def _fit_cells(self, points: Array, y: Indices, size: int) -> tuple[Any, int]:
@@ -146,10 +153,10 @@ class ExactDiscretizer(Discretizer):
         checks.table_size(n_classes, n_distinct)
         return [n_distinct]
 
-    def _fit_points(self, table: pd.DataFrame, y: Indices) -> Any:
-        return self._points(table)
+    def _fit_points(self, X: Any, table: pd.DataFrame, y: Indices) -> Any:
+        return self._points(X, table)
 
-    def _points(self, table: pd.DataFrame) -> Any:
+    def _points(self, X: Any, table: pd.DataFrame) -> Any:
         return row_keys(table)
 
     def _fit_cells(self, points: Array, y: Indices, size: int) -> tuple[Any, int]:
@@ -220,7 +227,7 @@ class ScoreDiscretizer(Discretizer):
     ----------
     estimator : scikit-learn classifier, optional
         Logistic regression by default. Features are encoded and standardised for it, unless it
-        is a Pipeline.
+        is a Pipeline, or a `FrozenEstimator` that was fitted on other rows.
     n_profiles : int, optional
         The number of clusters. By default it is chosen by held-out worst-case risk.
     """
@@ -232,30 +239,35 @@ class ScoreDiscretizer(Discretizer):
         self.n_profiles = n_profiles
         self.random_state = random_state
 
-    def _fit_points(self, table: pd.DataFrame, y: Indices) -> Array:
+    def _fit_points(self, X: Any, table: pd.DataFrame, y: Indices) -> Array:
         default = LogisticRegression(C=10, max_iter=2000)
         estimator = default if self.estimator is None else self.estimator
         model, labels = prepared(estimator, table, self._seed), self.classes_[y]
         self._class_shares = np.bincount(y) / len(y)
-        self.estimator_ = clone(model).fit(table, labels)
-        points = self._points(table)
+        self._takes_rows_as_given = reads_tables(estimator)
+        rows = self._rows(X, table)
+        self.estimator_ = clone(model).fit(rows, labels)
+        points = self._points(X, table)
         for training, test in progress(
             stratified_folds(y, N_FOLDS, self._seed), "Cross-fitting", N_FOLDS
         ):
-            fold_model = clone(model).fit(table.iloc[training], labels[training])
-            points[test] = self._scores(fold_model, table.iloc[test])
+            fold_model = clone(model).fit(_safe_indexing(rows, training), labels[training])
+            points[test] = self._scores(fold_model, _safe_indexing(rows, test))
         return points
 
-    def _points(self, table: pd.DataFrame) -> Array:
-        return self._scores(self.estimator_, table)
+    def _points(self, X: Any, table: pd.DataFrame) -> Array:
+        return self._scores(self.estimator_, self._rows(X, table))
 
-    def _scores(self, model: Any, table: pd.DataFrame) -> Array:
+    def _rows(self, X: Any, table: pd.DataFrame) -> Any:
+        return as_given(X) if self._takes_rows_as_given else table
+
+    def _scores(self, model: Any, rows: Any) -> Array:
         if hasattr(model, "predict_proba"):
             # Add the probabilities under equal priors: they spread out where a rare class is
             # in doubt, and the plain ones where it is likely.
-            plain = np.asarray(model.predict_proba(table), dtype=float)
+            plain = np.asarray(model.predict_proba(rows), dtype=float)
             balanced = plain / self._class_shares
             return np.hstack([plain, balanced / balanced.sum(axis=1, keepdims=True)])
         if hasattr(model, "decision_function"):  # squashed, or outliers would take the centroids
-            return np.arcsinh(model.decision_function(table), dtype=float).reshape(len(table), -1)
-        return (model.predict(table)[:, None] == self.classes_).astype(float)
+            return np.arcsinh(model.decision_function(rows), dtype=float).reshape(len(rows), -1)
+        return (model.predict(rows)[:, None] == self.classes_).astype(float)

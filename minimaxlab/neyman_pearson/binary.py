@@ -13,7 +13,7 @@ from minimaxlab.checks import Array, Seed
 from minimaxlab.inputs.fitting import all_or_nothing
 from minimaxlab.inputs.labels import class_number, fit_labels, warn_of_rare_classes
 from minimaxlab.inputs.misreads import listed
-from minimaxlab.inputs.tables import fit_table, predict_table
+from minimaxlab.inputs.tables import as_given, fit_table, predict_table
 
 
 class ProtectedClassifier(ClassifierMixin, BaseEstimator):
@@ -89,10 +89,3 @@ def protected_number(protected: Any, classes: np.ndarray) -> int:
             f"({listed(classes.tolist())}): merge all but the protected one, as in y == label."
         )
     return 0 if protected is None else class_number(protected, classes, "protected")
-
-
-def as_given(X: Any) -> Any:
-    """The rows for a user's own function or model: as they came, but a list becomes an array."""
-    if hasattr(X, "columns") or isinstance(X, np.ndarray):
-        return X
-    return pd.DataFrame(X if isinstance(X, list | tuple) else np.asarray(X)).to_numpy()

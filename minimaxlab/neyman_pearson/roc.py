@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 from minimaxlab import checks
 from minimaxlab.checks import Array, Seed
 from minimaxlab.inputs.labels import fit_labels
-from minimaxlab.inputs.tables import read_table
-from minimaxlab.neyman_pearson.binary import as_given, protected_number
+from minimaxlab.inputs.tables import as_given, read_table
+from minimaxlab.neyman_pearson.binary import protected_number
 from minimaxlab.neyman_pearson.order_statistics import binomial_limits
 from minimaxlab.neyman_pearson.scorers import Scorer
 from minimaxlab.results import Result
@@ -94,7 +94,10 @@ def np_roc_band(
 
 
 def compare_bands(first: NPBand, second: NPBand) -> BandComparison:
-    """Where each scorer is clearly the more powerful. Elsewhere, the rows cannot tell."""
+    """Where one band lies above the other. Elsewhere, the rows cannot tell.
+
+    This compares the two fitted thresholds, and another split of the rows may move either band.
+    """
     edges = np.unique(np.concatenate([first.alphas, second.alphas, [1]]))
     edges = edges[edges >= max(first.alphas[0], second.alphas[0])]
     (low1, high1), (low2, high2) = first.at(edges[:-1]), second.at(edges[:-1])

@@ -10,7 +10,7 @@ from scipy.optimize import linprog
 import minimaxlab as ml
 from minimaxlab.datasets.problems import clinic_problem
 from minimaxlab.exercises import exercise
-from minimaxlab.minimax.four_rules import pick_capped
+from minimaxlab.illustrations.four_rules import pick_capped
 
 
 def test_four_choices_by_loops_with_the_last_of_ties():

@@ -7,7 +7,7 @@ import pytest
 import minimaxlab as ml
 from minimaxlab.datasets.problems import abalone_problem, clinic_problem
 from minimaxlab.exercises import exercise
-from minimaxlab.minimax.enumeration import deterministic_risks
+from minimaxlab.illustrations.enumeration import deterministic_risks
 
 
 def test_likelihoods_with_lists():

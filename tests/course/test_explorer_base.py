@@ -60,6 +60,12 @@ def test_a_failure_of_the_first_frame_is_raised():
         toy(height=0)
 
 
+def test_a_sliders_rounding_noise_does_not_reach_the_drawing():
+    controls = {"alpha": slider("alpha", 0.2, 0, 1)}
+    explorer = Explorer(new_figure()[0], lambda alpha: repr(alpha), controls, alt="Nothing.")
+    assert explorer.set(alpha=0.3 - 0.2).summary == "0.1"
+
+
 def test_labels_are_drawn_as_typed():
     label = r"_<b> $\nosuchcommand$"  # mathtext would raise on it, and a legend would drop it
     assert toy(label=label).figure.legends[0].get_texts()[0].get_text() == label

@@ -84,3 +84,10 @@ def test_a_wrong_number_in_a_pictures_summary_fails_nbval(tmp_path, planted, sta
     run = subprocess.run(command, capture_output=True, text=True)
     assert run.returncode == status, run.stdout
     assert ("mismatch 'text/plain'" in run.stdout) == bool(status)
+
+
+def test_the_size_of_the_course():
+    assert len(LESSONS) == 13
+    assert len(ml.explore.__all__) >= 24
+    assert len(ml.exercises.EXERCISES) >= 40
+    assert len(ml.exercises.EXERCISES | ml.exercises.QUESTIONS) == len(ml.exercises._ALL)

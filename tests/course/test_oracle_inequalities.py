@@ -8,7 +8,7 @@ from scipy.stats import norm
 import minimaxlab as ml
 from minimaxlab import bounds
 from minimaxlab.exercises import exercise
-from minimaxlab.neyman_pearson.excess import error_steps, excess_by_size, tighter_type2_bound
+from minimaxlab.illustrations.excess import error_steps, excess_by_size, tighter_type2_bound
 
 STUMPS = ml.datasets.GaussianModel([3]).stumps()
 # With the hinge, gamma falls in a straight line from 2 at level 0 to 0 at level 0.2.

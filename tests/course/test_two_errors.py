@@ -9,8 +9,8 @@ from scipy.stats import binom, norm
 
 import minimaxlab as ml
 from minimaxlab.exercises import exercise
-from minimaxlab.neyman_pearson.cuts import Cuts
-from minimaxlab.neyman_pearson.finite_class import FiniteClassRuns
+from minimaxlab.illustrations.cuts import Cuts
+from minimaxlab.illustrations.finite_class import FiniteClassRuns
 
 
 def test_both_errors_by_the_package():

@@ -59,6 +59,11 @@ def test_box_beta_and_loss_move_the_prior(settings, sick):
     assert ml.MinimaxClassifier(**settings).fit(X_GAME, Y_GAME).prior_[1] == pytest.approx(sick)
 
 
+def test_beta_one_gives_the_minimax_rule_and_not_one_that_ties_with_it():
+    model = ml.MinimaxClassifier(beta=1).fit(X_GAME, Y_GAME)
+    assert_allclose(model.conditional_risks_, 1 / 3)
+
+
 def test_bayes_weighs_the_loss():
     X, y = [[0]] * 100 + [[1]] * 100, [1] * 8 + [0] * 92 + [1] * 10 + [0] * 90
     assert ml.BayesClassifier(loss=[[0, 1], [10, 0]]).fit(X, y).predict([[0], [1]]).tolist() == [

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from sklearn.ensemble import RandomForestClassifier
+from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import RidgeClassifier
 from sklearn.multiclass import OutputCodeClassifier
 from sklearn.naive_bayes import MultinomialNB
@@ -59,6 +60,13 @@ def test_any_classifier_gives_scores(estimator):
     model = ml.MinimaxClassifier(discretizer=ml.ScoreDiscretizer(estimator), random_state=0)
     X, y = two_bells(10_000, 1)
     assert ml.worst_case_risk(y, model.fit(*two_bells(2000, 0)).predict(X)) < 0.21
+
+
+def test_a_frozen_model_gets_the_rows_as_it_knows_them():
+    (old_X, old_y), (X, y) = two_bells(2000, 0), two_bells(2000, 1)
+    frozen = FrozenEstimator(RandomForestClassifier(20, max_depth=3).fit(old_X + 100, old_y))
+    model = ml.MinimaxClassifier(discretizer=ml.ScoreDiscretizer(frozen), random_state=0)
+    assert model.fit(X + 100, y).risk_ < 0.2
 
 
 def test_a_classifier_of_counts_gets_them_unscaled():

@@ -6,7 +6,7 @@ from scipy.optimize import linprog
 
 import minimaxlab as ml
 from minimaxlab.drawing.triangle import grid
-from minimaxlab.neyman_pearson.hinge_runs import hinge_type1_errors, two_weight_programs
+from minimaxlab.illustrations.hinge_runs import hinge_type1_errors, two_weight_programs
 from minimaxlab.neyman_pearson.scenarios import Scenarios
 
 
