@@ -42,11 +42,10 @@ def milliseconds(lab, index):
     lab.command("notebook:run-cell")
     cell.locator("img").wait_for()
     cell.locator("img").scroll_into_view_if_needed()
-    handle = cell.locator(".noUi-handle").last
+    handle = cell.locator(".noUi-handle, input[type=number]").last
     handle.focus()
-    keys = ["ArrowLeft", "ArrowRight"]
-    if float(handle.get_attribute("aria-valuenow")) == float(handle.get_attribute("aria-valuemin")):
-        keys.reverse()
+    is_lowest = handle.evaluate("e => +(e.ariaValueNow ?? e.value) == +(e.ariaValueMin ?? e.min)")
+    keys = ["ArrowUp", "ArrowDown"] if is_lowest else ["ArrowDown", "ArrowUp"]
     times = []
     for key in keys * 4:
         lab.page.wait_for_timeout(250)

@@ -13,12 +13,12 @@ from minimaxlab.drawing.style import styled
 
 
 def first_slider(explorer):
-    """The name of an explorer's first slider, and its value now and one step away."""
+    """The name of an explorer's first slider or number box, and its value now and one step away."""
     for name, control in explorer.controls.items():
         if isinstance(control, widgets.SelectionSlider):
             neighbour = control.options[control.index - 1 if control.index else 1]
             return name, control.value, neighbour[1]
-        if isinstance(control, widgets.FloatSlider | widgets.IntSlider):
+        if isinstance(control, widgets.FloatSlider | widgets.IntSlider | widgets.BoundedFloatText):
             step = -control.step if control.value > control.min else control.step
             return name, control.value, control.value + step
         if isinstance(control, widgets.FloatRangeSlider):

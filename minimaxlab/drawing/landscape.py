@@ -8,7 +8,9 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.contour import ContourSet
 from matplotlib.ticker import MaxNLocator
 
-from minimaxlab.drawing.triangle import draw_triangle, grid
+from minimaxlab.drawing.style import BOX
+from minimaxlab.drawing.triangle import draw_triangle, grid, polygon
+from minimaxlab.minimax.box import Box
 from minimaxlab.minimax.problem import DiscreteProblem
 
 SHADES = LinearSegmentedColormap.from_list("pale", ["#FCFAF4", "#C9BC9C"])
@@ -23,3 +25,7 @@ def draw_landscape(axes: Axes, problem: DiscreteProblem, names: Sequence[Any]) -
     axes.tricontour(mesh, values, levels[1:], colors="white", linewidths=0.8, zorder=0)
     draw_triangle(axes, names)
     return bands
+
+
+def draw_box(triangle: Axes, box: Box) -> None:
+    triangle.fill(*polygon(box.corners()), facecolor=(BOX, 0.25), edgecolor=BOX, linewidth=2)

@@ -1,8 +1,5 @@
 """The part of the triangle of weights on which a function is at most some level."""
 
-from collections.abc import Sequence
-from typing import Any
-
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 from matplotlib.tri import Triangulation
@@ -23,16 +20,3 @@ def trace_level(axes: Axes, mesh: Triangulation, heights: Array, level: float, s
     if heights.min() < level < heights.max():
         colors, dashes = [style["color"]], [style["linestyle"]]
         axes.tricontour(mesh, heights, [level], colors=colors, linestyles=dashes)
-
-
-def corner_names(size: int, names: Sequence[Any] | None, symbol: str) -> Sequence[Any]:
-    """The names of three weights; by default the symbol, numbered."""
-    if size != 3:
-        raise ValueError(f"The triangle shows 3 weights, but this model has {size}.")
-    if names is not None and len(names) != 3:
-        raise ValueError(f"Give 3 names, one for each corner, not {len(names)}.")
-    return [symbol + digit for digit in "₁₂₃"] if names is None else names
-
-
-def as_tuple(weights: Array) -> str:
-    return f"({', '.join(f'{weight:.2f}' for weight in weights)})"

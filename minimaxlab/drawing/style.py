@@ -15,6 +15,7 @@ BAYES, MINIMAX, BOX, NP = "#0072B2", "#D55E00", "#009E73", "#CC79A7"
 CLASS_COLORS = ("#56B4E9", "#E69F00", "#332288", "#999933", "#882255", "#44AA99")
 RULE_COLORS = {"Bayes": BAYES, "Box": BOX, "Minimax": MINIMAX, "Neyman-Pearson": NP}
 INK, GREY, PALE = "#222222", "#777777", "#DDDDDD"
+LEVEL_LINE: dict = {"color": INK, "linestyle": "--", "linewidth": 1.5}  # marks alpha
 
 STYLE: dict[Any, Any] = {
     "font.size": 12.5,
@@ -65,11 +66,6 @@ def area(color: str, alpha: float = 0.25) -> dict:
 
 def class_color(k: int) -> str:
     return CLASS_COLORS[k % len(CLASS_COLORS)]
-
-
-def class_name(label: Any) -> str:
-    """A text label as typed; the label 1 as "class 1"."""
-    return label if isinstance(label, str) else f"class {label}"
 
 
 def log_axis(axes: Axes, which: str) -> None:

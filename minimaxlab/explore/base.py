@@ -188,8 +188,3 @@ def _rounded(value: Any) -> Any:
 
 def _view_of(axes: Axes) -> tuple:
     return axes.get_xlim(), axes.get_ylim(), axes.get_xlabel(), axes.get_ylabel(), axes.get_title()
-
-
-def require_classes(n_classes: int, wanted: int) -> None:
-    if n_classes != wanted:
-        raise ValueError(f"This picture needs {wanted} classes, but was given {n_classes}.")

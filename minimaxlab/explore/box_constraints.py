@@ -6,9 +6,9 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from minimaxlab.checks import Array
-from minimaxlab.datasets.problems import ABALONE_CLASSES, abalone_problem
-from minimaxlab.drawing.landscape import draw_landscape
-from minimaxlab.drawing.prior_axis import names_for
+from minimaxlab.drawing.landscape import draw_box, draw_landscape
+from minimaxlab.drawing.prior_axis import draw_bayes_curve
+from minimaxlab.drawing.rule_marks import RULE_LINES
 from minimaxlab.drawing.style import (
     BAYES,
     BOX,
@@ -23,10 +23,11 @@ from minimaxlab.drawing.style import (
     new_figure,
     styled,
 )
-from minimaxlab.drawing.triangle import from_plane, polygon, to_plane
-from minimaxlab.explore.base import Explorer, require_classes
+from minimaxlab.drawing.triangle import from_plane, to_plane
+from minimaxlab.drawing.words import listed
+from minimaxlab.explore.base import Explorer
 from minimaxlab.explore.controls import range_slider, slider
-from minimaxlab.figures.box_constraints import RULE_LINES, draw_bayes_risk, listed
+from minimaxlab.explore.defaults import three_classes
 from minimaxlab.minimax.box import Box
 from minimaxlab.minimax.exact import solve_minimax
 from minimaxlab.minimax.problem import DiscreteProblem
@@ -42,7 +43,7 @@ def box_on_the_line(problem: DiscreteProblem | None = None, label: str = "sick")
     """
     problem = problem or DiscreteProblem.from_counts(GRADED_SCAN)
     figure, (lines, bars) = new_figure(2, width_ratios=[3, 2], sharey=True)
-    draw_bayes_risk(lines, problem, label, headroom=1.8)
+    draw_bayes_curve(lines, problem, label, headroom=1.8)
     minimax = solve_minimax(problem).conditional_risks
     lines.plot([0, 1], minimax, **RULE_LINES["Minimax"])
     bars.set_xlim(-0.6, 2.6)
@@ -132,20 +133,6 @@ def box_on_the_triangle(
 
     alt = "A box on the triangle of priors with its highest point; bars of two rules' class risks."
     return Explorer(figure, draw, controls, drag={triangle: move_box}, alt=alt)
-
-
-def three_classes(
-    problem: DiscreteProblem | None, names: Sequence[str] | None
-) -> tuple[DiscreteProblem, Sequence[str]]:
-    """A problem that fits the triangle, by default Abalone, and the names of its corners."""
-    if problem is None:
-        return abalone_problem(), names_for(3, ABALONE_CLASSES if names is None else names)
-    require_classes(problem.n_classes, 3)
-    return problem, names_for(3, names)
-
-
-def draw_box(triangle: Axes, box: Box) -> None:
-    triangle.fill(*polygon(box.corners()), facecolor=(BOX, 0.25), edgecolor=BOX, linewidth=2)
 
 
 def _draw_walls(triangle: Axes, lower: Array, upper: Array) -> None:

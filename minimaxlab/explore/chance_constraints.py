@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from minimaxlab.checks import Array, InfeasibleError
 from minimaxlab.datasets.reserve import ASSETS, INTEREST_LOST, reserve_fund
-from minimaxlab.drawing.level_sets import corner_names, shade_below
+from minimaxlab.drawing.level_sets import shade_below
 from minimaxlab.drawing.style import (
     CLASS_COLORS,
     GREY,
@@ -22,6 +22,7 @@ from minimaxlab.drawing.style import (
     styled,
 )
 from minimaxlab.drawing.triangle import draw_triangle, grid, to_plane
+from minimaxlab.drawing.words import corner_names
 from minimaxlab.explore.base import Explorer
 from minimaxlab.explore.controls import ladder, menu, slider
 from minimaxlab.neyman_pearson import bounds

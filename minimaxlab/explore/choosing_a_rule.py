@@ -17,12 +17,12 @@ from minimaxlab.drawing.style import (
     PALE,
     RULE_COLORS,
     area,
-    class_name,
     legend,
     new_figure,
     styled,
 )
-from minimaxlab.explore.base import Explorer, require_classes
+from minimaxlab.drawing.words import class_name, require_classes
+from minimaxlab.explore.base import Explorer
 from minimaxlab.explore.controls import range_slider, slider
 from minimaxlab.illustrations.four_rules import (
     Pick,

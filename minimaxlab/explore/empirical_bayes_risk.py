@@ -13,8 +13,8 @@ from matplotlib.ticker import MaxNLocator
 from minimaxlab import checks
 from minimaxlab.checks import Array, Indices
 from minimaxlab.datasets import load_framingham
-from minimaxlab.datasets.problems import CLINIC_CLASSES, clinic_problem
-from minimaxlab.drawing.prior_axis import PRIORS, SHARES, names_for
+from minimaxlab.datasets.problems import CLINIC_CLASSES
+from minimaxlab.drawing.prior_axis import PRIORS, SHARES
 from minimaxlab.drawing.style import (
     BAYES,
     GREY,
@@ -27,8 +27,10 @@ from minimaxlab.drawing.style import (
     new_figure,
     styled,
 )
-from minimaxlab.explore.base import Explorer, require_classes
+from minimaxlab.drawing.words import names_for, require_classes
+from minimaxlab.explore.base import Explorer
 from minimaxlab.explore.controls import ladder, slider, switch
+from minimaxlab.explore.defaults import two_classes
 from minimaxlab.illustrations.enumeration import deterministic_risks
 from minimaxlab.minimax.discretizers import KMeansDiscretizer
 from minimaxlab.minimax.folds import Study
@@ -47,10 +49,7 @@ def envelope_lines(
     Takes any two-class problem. Beyond six profiles, it draws only the rules that put a threshold
     on the likelihood ratio: the others never lower the floor.
     """
-    if problem is None:
-        problem, names = clinic_problem(), names or CLINIC_CLASSES
-    require_classes(problem.n_classes, 2)
-    first, second = names_for(2, names)
+    problem, (first, second) = two_classes(problem, names)
     risks = deterministic_risks(problem) if problem.n_profiles <= 6 else risk_set(problem)
     floors = np.minimum.accumulate(risks @ PRIORS.T)
     places, top = np.arange(1, problem.n_profiles + 1), problem.loss.max() or 1

@@ -10,13 +10,13 @@ from minimaxlab.drawing.style import (
     PALE,
     RULE_COLORS,
     area,
-    class_name,
     dot,
     legend,
     new_figure,
     styled,
 )
-from minimaxlab.explore.base import Explorer, require_classes
+from minimaxlab.drawing.words import class_name, require_classes
+from minimaxlab.explore.base import Explorer
 from minimaxlab.explore.controls import ladder, slider
 from minimaxlab.minimax import experiments
 from minimaxlab.minimax.experiments import BetaSweep, Comparison

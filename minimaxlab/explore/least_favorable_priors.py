@@ -6,14 +6,8 @@ from typing import Any
 import numpy as np
 
 from minimaxlab.checks import Array
-from minimaxlab.datasets.problems import (
-    ABALONE_CLASSES,
-    CLINIC_CLASSES,
-    abalone_problem,
-    clinic_problem,
-)
 from minimaxlab.drawing.landscape import draw_landscape
-from minimaxlab.drawing.prior_axis import draw_bayes_curve, names_for
+from minimaxlab.drawing.prior_axis import draw_bayes_curve
 from minimaxlab.drawing.style import (
     BAYES,
     GREY,
@@ -27,8 +21,10 @@ from minimaxlab.drawing.style import (
     styled,
 )
 from minimaxlab.drawing.triangle import from_plane, to_plane
-from minimaxlab.explore.base import Explorer, require_classes
+from minimaxlab.drawing.words import listed
+from minimaxlab.explore.base import Explorer
 from minimaxlab.explore.controls import slider, switch
+from minimaxlab.explore.defaults import three_classes, two_classes
 from minimaxlab.minimax.box import Box
 from minimaxlab.minimax.exact import solve_minimax
 from minimaxlab.minimax.problem import DiscreteProblem
@@ -43,12 +39,9 @@ def risk_set_gap(
 
     Takes any two-class problem in which each error costs more than the right answer.
     """
-    if problem is None:
-        problem, names = clinic_problem(), names or CLINIC_CLASSES
-    require_classes(problem.n_classes, 2)
+    problem, (first, second) = two_classes(problem, names)
     if (problem.loss.diagonal() >= problem.loss[[0, 1], [1, 0]]).any():
         raise ValueError("This picture needs each error to cost more than the right answer.")
-    first, second = names_for(2, names)
     corners, top = risk_set(problem), problem.loss.max()
     flagged_steps = np.arange(100 * problem.n_profiles + 1) / 100
     edge = _along(corners, flagged_steps)
@@ -107,10 +100,8 @@ def prior_triangle(
     problem: DiscreteProblem | None = None, names: Sequence[Any] | None = None
 ) -> Explorer:
     """Drag a prior over the triangle, and see the risks of its Bayes rule. Takes three classes."""
-    if problem is None:
-        problem, names = abalone_problem(), names or ABALONE_CLASSES
-    require_classes(problem.n_classes, 3)
-    names, solution = names_for(3, names), solve_minimax(problem)
+    problem, names = three_classes(problem, names)
+    solution = solve_minimax(problem)
     top = problem.loss.max() or 1
 
     figure, (triangle, bars) = new_figure(2, width_ratios=[5, 4])
@@ -137,7 +128,7 @@ def prior_triangle(
             triangle.plot(*to_plane(solution.prior), **star)
             bars.plot(range(3), solution.conditional_risks, **star)
         return (
-            f"At the prior ({', '.join(f'{p:.2f}' for p in prior)}), "
+            f"At the prior {listed(prior)}, "
             f"the Bayes rule has risks ({', '.join(f'{r:.3g}' for r in risks)}).\n"
             f"{_gap_sentence(risks.max(), value, top)}"
         )

@@ -12,10 +12,20 @@ from sklearn.tree import DecisionTreeClassifier
 from minimaxlab import checks
 from minimaxlab.checks import Array
 from minimaxlab.datasets import load_spambase
-from minimaxlab.drawing.style import GREY, INK, NP, area, dot, legend, log_axis, new_figure, styled
+from minimaxlab.drawing.style import (
+    GREY,
+    INK,
+    LEVEL_LINE,
+    NP,
+    area,
+    dot,
+    legend,
+    log_axis,
+    new_figure,
+    styled,
+)
 from minimaxlab.explore.base import Explorer
 from minimaxlab.explore.controls import ladder, menu, slider
-from minimaxlab.explore.two_errors import LEVEL_LINE
 from minimaxlab.neyman_pearson import bounds
 from minimaxlab.neyman_pearson.order_statistics import (
     least_held_out,

@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from minimaxlab.checks import Array
-from minimaxlab.drawing.landscape import draw_landscape
-from minimaxlab.drawing.prior_axis import names_for
+from minimaxlab.drawing.landscape import draw_box, draw_landscape
 from minimaxlab.drawing.style import (
     BAYES,
     BOX,
@@ -24,10 +23,10 @@ from minimaxlab.drawing.style import (
     styled,
 )
 from minimaxlab.drawing.triangle import draw_triangle, from_plane, to_plane
-from minimaxlab.explore.base import Explorer, require_classes
-from minimaxlab.explore.box_constraints import draw_box, three_classes
+from minimaxlab.drawing.words import listed, names_for, require_classes
+from minimaxlab.explore.base import Explorer
 from minimaxlab.explore.controls import ladder, menu, player, slider
-from minimaxlab.figures.box_constraints import listed
+from minimaxlab.explore.defaults import three_classes
 from minimaxlab.minimax.box import Box
 from minimaxlab.minimax.exact import MinimaxSolution, solve_minimax
 from minimaxlab.minimax.problem import DiscreteProblem

@@ -19,13 +19,13 @@ from minimaxlab.drawing.style import (
     PALE,
     area,
     class_color,
-    class_name,
     dot,
     legend,
     new_figure,
     styled,
 )
-from minimaxlab.explore.base import Explorer, require_classes
+from minimaxlab.drawing.words import class_name, require_classes
+from minimaxlab.explore.base import Explorer
 from minimaxlab.explore.controls import menu, range_slider, slider
 from minimaxlab.inputs.labels import read_loss
 from minimaxlab.inputs.predictions import Predictions, read_predictions

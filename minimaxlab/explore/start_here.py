@@ -10,13 +10,13 @@ from minimaxlab.drawing.style import (
     MINIMAX,
     PALE,
     class_color,
-    class_name,
     dot,
     legend,
     new_figure,
     styled,
 )
-from minimaxlab.explore.base import Explorer, require_classes
+from minimaxlab.drawing.words import class_name, require_classes
+from minimaxlab.explore.base import Explorer
 from minimaxlab.explore.controls import slider
 from minimaxlab.minimax.exact import solve_minimax
 from minimaxlab.minimax.problem import DiscreteProblem, Risks

@@ -10,10 +10,11 @@ from minimaxlab import checks
 from minimaxlab.checks import Array, InfeasibleError
 from minimaxlab.datasets import GaussianModel
 from minimaxlab.datasets.screening_tests import TEST_NAMES, independent_tests
-from minimaxlab.drawing.level_sets import as_tuple, corner_names, shade_below, trace_level
+from minimaxlab.drawing.level_sets import shade_below, trace_level
 from minimaxlab.drawing.style import (
     GREY,
     INK,
+    LEVEL_LINE,
     NP,
     PALE,
     area,
@@ -24,6 +25,7 @@ from minimaxlab.drawing.style import (
     styled,
 )
 from minimaxlab.drawing.triangle import draw_triangle, grid, to_plane
+from minimaxlab.drawing.words import corner_names, listed
 from minimaxlab.explore.base import Explorer
 from minimaxlab.explore.controls import ladder, menu, slider
 from minimaxlab.illustrations.hinge_runs import hinge_type1_errors
@@ -34,7 +36,6 @@ from minimaxlab.neyman_pearson.vote_model import VoteModel
 
 SIZES = [557, 3000, 10_000, 30_000, 100_000, 300_000, 10**6, 10**7, 10**8]
 MARGIN_SHARES = [0, 0.01, 0.02, 0.03, 0.05, 0.1, 0.25, 0.5, 1]
-LEVEL: dict = {"color": INK, "linestyle": "--", "linewidth": 1.4}
 Phis = Sequence[str | Surrogate]
 
 
@@ -67,7 +68,7 @@ def surrogate_curves(
     errors.set(xlim=(0, 1), ylim=(0, 1.05 * max(np.max(risks), 0.8)), ylabel="type I error")
     errors.set_xlabel(f"weight moved from {first} to {last}")
     curve: dict = {"color": NP, "linewidth": 3.5}
-    entries = {"0-1": {"color": GREY}, "surrogate": curve, "its floor": dot(NP), "α": LEVEL}
+    entries = {"0-1": {"color": GREY}, "surrogate": curve, "its floor": dot(NP), "α": LEVEL_LINE}
     legend(figure, entries | {"surrogate error ≤ α": area(NP, 0.2)})
 
     def draw(surrogate: str, alpha: float) -> str:
@@ -77,7 +78,7 @@ def surrogate_curves(
         losses.plot(-1, phi.floor, **dot(NP))
         errors.plot(shares, risks[index], **curve)
         for axes in (losses, errors):
-            axes.axhline(alpha, **LEVEL)
+            axes.axhline(alpha, **LEVEL_LINE)
         if len(allowed):
             errors.axvspan(allowed[0], allowed[-1], color=NP, alpha=0.2, linewidth=0)
             verdict = f"Weights from {allowed[0]:.2f} to {allowed[-1]:.2f} meet α = {alpha:g}."
@@ -122,7 +123,7 @@ def feasible_votes(
     levels.set(xlabel="protected rows", ylabel="level asked of the sample")
     star, safest = dot(INK, "*", markersize=15, zorder=4), {"color": GREY, "linestyle": ":"}
     learned = dot(NP, markeredgecolor=INK, zorder=5)
-    sets = {"truly feasible": area(PALE, 1), "strict": area(NP, 0.6), "no margin": LEVEL}
+    sets = {"truly feasible": area(PALE, 1), "strict": area(NP, 0.6), "no margin": LEVEL_LINE}
     legend(figure, sets | {"oracle": star, "NP classifier": learned, "safest vote": safest})
 
     def draw(n: int, alpha: float, surrogate: str, seed: int) -> str:
@@ -133,13 +134,13 @@ def feasible_votes(
         margin = bounds.margin(n, 3, delta, phi)
         levels.plot(sizes, alpha - bounds.tau(3, delta, phi) / np.sqrt(sizes), color=NP)
         levels.axvline(n, color=GREY, linewidth=1)
-        levels.axhline(alpha, **LEVEL)
+        levels.axhline(alpha, **LEVEL_LINE)
         levels.axhline(least_level(surrogate), **safest)
         if alpha <= least_level(surrogate):
             return f"The safest vote has surrogate error {least_level(surrogate):.3f}: raise α."
         shade_below(triangle, mesh, true, alpha, PALE, 1)
         shade_below(triangle, mesh, seen, alpha - margin, NP, 0.6)
-        trace_level(triangle, mesh, seen, alpha, LEVEL)
+        trace_level(triangle, mesh, seen, alpha, LEVEL_LINE)
         triangle.plot(*to_plane(oracle(alpha, surrogate)), **star)
         facts = f"Margin {margin:.3f}; the sample's largest error is {abs(true - seen).max():.4f}."
         try:
@@ -148,9 +149,9 @@ def feasible_votes(
             return f"{facts}\nNo vote meets the strict constraint: more rows are needed."
         triangle.plot(*to_plane(found), **learned)
         return (
-            f"{facts}\nNP classifier {as_tuple(found)}, with true surrogate type I error "
+            f"{facts}\nNP classifier {listed(found)}, with true surrogate type I error "
             f"{model.surrogate_errors(found, phi)[0]:.3f}. "
-            f"Oracle {as_tuple(oracle(alpha, surrogate))}."
+            f"Oracle {listed(oracle(alpha, surrogate))}."
         )
 
     controls = {
@@ -185,7 +186,7 @@ def margin_trials(
 
     figure, (runs, rates) = new_figure(2)
     top = max(1.4 * alpha, 1.03 * np.nanmax(np.r_[0, true_errors(SIZES[0], 0)]))
-    runs.axhline(alpha, **LEVEL)
+    runs.axhline(alpha, **LEVEL_LINE)
     runs.set(xlim=(0, 1000), ylim=(0, top), xlabel="training set")
     runs.set_ylabel("true surrogate type I error")
     rates.axhline(delta, color=INK, linestyle=":")
@@ -193,7 +194,7 @@ def margin_trials(
     rates.set(xlabel="part of the margin used, %", ylabel="share of violations")
     rates.set_xticks(range(len(MARGIN_SHARES)), [f"{100 * share:g}" for share in MARGIN_SHARES])
     styles = {"no margin": dot(GREY, "x"), "with margin": dot(NP)}
-    legend(figure, styles | {"α": LEVEL, "δ": {"color": INK, "linestyle": ":"}})
+    legend(figure, styles | {"α": LEVEL_LINE, "δ": {"color": INK, "linestyle": ":"}})
 
     def draw(n: int, share: float) -> str:
         lines = []

@@ -13,15 +13,16 @@ from minimaxlab.drawing.style import (
     BAYES,
     GREY,
     INK,
+    LEVEL_LINE,
     NP,
     area,
     class_color,
-    class_name,
     dot,
     legend,
     new_figure,
     styled,
 )
+from minimaxlab.drawing.words import class_name
 from minimaxlab.explore.base import Explorer
 from minimaxlab.explore.controls import ladder, menu, slider
 from minimaxlab.illustrations.cuts import Cuts
@@ -29,7 +30,6 @@ from minimaxlab.illustrations.finite_class import FiniteClassRuns
 from minimaxlab.neyman_pearson import bounds
 from minimaxlab.neyman_pearson.vote_model import ZERO_ONE, VoteModel
 
-LEVEL_LINE: dict = {"color": INK, "linestyle": "--", "linewidth": 1.5}
 MARGIN_SIGNS = {"empirical": 0, "relaxed": 1, "strict": -1}
 PROTECTED, OTHER = class_color(1), class_color(0)  # as the sick and the healthy had before
 

@@ -1,37 +1,17 @@
 """Figures of lesson 04: what it costs to distrust the training prior, by a little or a lot."""
 
-from typing import Any
-
 import numpy as np
-from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from minimaxlab import checks
 from minimaxlab.drawing.picture import Picture
 from minimaxlab.drawing.prior_axis import draw_bayes_curve
-from minimaxlab.drawing.style import BAYES, BOX, INK, MINIMAX, dot, legend, new_figure, styled
+from minimaxlab.drawing.rule_marks import RULE_LINES
+from minimaxlab.drawing.style import BAYES, INK, dot, legend, new_figure, styled
+from minimaxlab.drawing.words import listed
 from minimaxlab.minimax.box import Box
 from minimaxlab.minimax.exact import solve_minimax
 from minimaxlab.minimax.problem import DiscreteProblem
-
-RULE_LINES: dict[str, dict[str, Any]] = {
-    "Bayes": {"color": BAYES, "linestyle": ":"},
-    "Box": {"color": BOX, "linestyle": "-."},
-    "Minimax": {"color": MINIMAX, "linestyle": "--"},
-}
-
-
-def draw_bayes_risk(axes: Axes, problem: DiscreteProblem, label: str, headroom: float) -> None:
-    """V against the share of the second class, on an axis `headroom` times as high as its top."""
-    if problem.n_classes != 2:
-        raise ValueError(f"V is a curve for 2 classes only, but there are {problem.n_classes}.")
-    draw_bayes_curve(axes, problem, label)
-    axes.set_ylim(0, headroom * solve_minimax(problem).risk or 1)
-
-
-def listed(numbers: ArrayLike, digits: int = 2) -> str:
-    """A few numbers for a summary, as "(0.10, 0.90)", and never a negative zero."""
-    return f"({', '.join(f'{x + 0.0:.{digits}f}' for x in np.asarray(numbers).round(digits))})"
 
 
 @styled
@@ -40,7 +20,7 @@ def trust_or_distrust(
 ) -> Picture:
     """The risk lines of the Bayes and minimax rules of a two-class problem, above V."""
     figure, axes = new_figure(height=2.7)
-    draw_bayes_risk(axes, problem, label, headroom=2)
+    draw_bayes_curve(axes, problem, label, headroom=2)
     prior = checks.distributions(training_prior, "training_prior", 2)
     bayes = problem.conditional_risks(problem.bayes_rule(prior))
     minimax = solve_minimax(problem).conditional_risks

@@ -13,16 +13,8 @@ from minimaxlab.comparison import RuleComparison, compare_rules
 from minimaxlab.datasets.problems import clinic_problem
 from minimaxlab.drawing.picture import Picture
 from minimaxlab.drawing.rule_marks import RULE_MARKS
-from minimaxlab.drawing.style import (
-    GREY,
-    INK,
-    PALE,
-    RULE_COLORS,
-    class_name,
-    legend,
-    new_figure,
-    styled,
-)
+from minimaxlab.drawing.style import GREY, INK, PALE, RULE_COLORS, legend, new_figure, styled
+from minimaxlab.drawing.words import class_name
 from minimaxlab.illustrations.four_rules import pick_bayes, pick_capped, pick_minimax
 from minimaxlab.inputs.sheets import split_sheet
 from minimaxlab.minimax.box import Box

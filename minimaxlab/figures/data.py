@@ -5,7 +5,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from minimaxlab.drawing.picture import Picture
-from minimaxlab.drawing.style import area, class_color, class_name, legend, new_figure, styled
+from minimaxlab.drawing.style import area, class_color, legend, new_figure, styled
+from minimaxlab.drawing.words import class_name
 from minimaxlab.inputs.labels import fit_labels
 
 

@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 
 from minimaxlab import checks
 from minimaxlab.drawing.picture import Picture
-from minimaxlab.drawing.prior_axis import names_for
 from minimaxlab.drawing.style import area, class_color, legend, new_figure, styled
+from minimaxlab.drawing.words import names_for
 
 
 @styled

@@ -14,11 +14,11 @@ from minimaxlab.drawing.style import (
     RULE_COLORS,
     area,
     class_color,
-    class_name,
     legend,
     new_figure,
     styled,
 )
+from minimaxlab.drawing.words import class_name
 from minimaxlab.minimax.experiments import BetaSweep, Comparison, ProfileCurve, ShiftedPriors
 
 

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from minimaxlab.drawing.picture import Picture
-from minimaxlab.drawing.prior_axis import draw_bayes_curve, names_for
+from minimaxlab.drawing.prior_axis import draw_bayes_curve
 from minimaxlab.drawing.style import BAYES, INK, MINIMAX, dot, legend, new_figure, styled
+from minimaxlab.drawing.words import names_for
 from minimaxlab.minimax.exact import solve_minimax
 from minimaxlab.minimax.problem import DiscreteProblem
 from minimaxlab.minimax.risk_set import risk_set

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from minimaxlab.drawing.picture import Picture
+from minimaxlab.drawing.prior_axis import draw_bayes_curve
 from minimaxlab.drawing.style import (
     BAYES,
     GREY,
@@ -15,7 +16,7 @@ from minimaxlab.drawing.style import (
     new_figure,
     styled,
 )
-from minimaxlab.figures.box_constraints import draw_bayes_risk, listed
+from minimaxlab.drawing.words import listed
 from minimaxlab.minimax.box import Box, box_for
 from minimaxlab.minimax.exact import solve_minimax
 from minimaxlab.minimax.problem import DiscreteProblem
@@ -26,7 +27,7 @@ from minimaxlab.minimax.subgradient import SubgradientSolution, projected_subgra
 def first_steps_uphill(problem: DiscreteProblem, start: ArrayLike, label: str = "sick") -> Picture:
     """Algorithm 1 on two classes: its first priors with their Bayes rules' lines, and its path."""
     figure, (hill, path) = new_figure(2, height=2.8)
-    draw_bayes_risk(hill, problem, label, headroom=1.5)
+    draw_bayes_curve(hill, problem, label, headroom=1.5)
     run = projected_subgradient(problem, start=start, n_iter=40)
     shares, line = run.priors[:, 1], {"color": BAYES, "linestyle": ":", "linewidth": 1.5}
     hill.plot([0, 1], run.supergradients[:4].T, **line)

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from minimaxlab.drawing.picture import Picture
-from minimaxlab.drawing.style import INK, class_color, class_name, dot, legend, new_figure, styled
+from minimaxlab.drawing.style import INK, class_color, dot, legend, new_figure, styled
+from minimaxlab.drawing.words import class_name
 from minimaxlab.inputs.predictions import read_predictions
 
 MARKERS = "osD^vP"

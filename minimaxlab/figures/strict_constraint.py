@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from minimaxlab.drawing.landscape import SHADES
-from minimaxlab.drawing.level_sets import corner_names, trace_level
+from minimaxlab.drawing.level_sets import trace_level
 from minimaxlab.drawing.picture import Picture
 from minimaxlab.drawing.style import GREY, new_figure, styled
 from minimaxlab.drawing.triangle import draw_triangle, grid, to_plane
+from minimaxlab.drawing.words import corner_names
 from minimaxlab.neyman_pearson.scenarios import Scenarios
 from minimaxlab.neyman_pearson.vote_model import VoteModel
 
