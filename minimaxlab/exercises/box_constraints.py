@@ -158,7 +158,7 @@ ALL = [
             ),
             Mistake(
                 lambda p, q, beta: _bounds(p, beta * abs(p - q)).clip(0, 1),
-                "Each class has its own radius. Eq. (19) gives all of them the largest.",
+                "You give each class its own radius. Eq. (19) gives all of them the largest.",
             ),
             Mistake(
                 lambda p, q, beta: _bounds(p, beta * np.linalg.norm(p - q)).clip(0, 1),

@@ -117,6 +117,10 @@ ALL = [
                 "That is the slack of the sum. Divide by n for the slack of the mean.",
             ),
             Mistake(
+                lambda *case: sampled_slack(*case) + 1,
+                "You average F itself. The surrogate risk is the mean of the hinge, 1 + F.",
+            ),
+            Mistake(
                 lambda *case: -sampled_slack(*case),
                 "The sign is reversed: the slack is positive when the weights are allowed.",
             ),
@@ -153,7 +157,7 @@ ALL = [
         solve=lambda: PRINTED_BOUND / (MARGIN / 2),
         tolerance=2,
         mistakes=[
-            Mistake(PRINTED_BOUND / MARGIN, "Lowering the level by m raises λ₁ by only m / 2."),
+            Mistake(PRINTED_BOUND / MARGIN, "Lowering the level by d raises λ₁ by only d / 2."),
             Mistake(PRINTED_BOUND / 0.45, "Compare with the convexified optimum, λ₁ = 0.95."),
         ],
         hints=[r"The gap is now $c\, \tau / (2 \sqrt n)$. The printed bound does not hold $c$."],
@@ -167,7 +171,11 @@ ALL = [
         mistakes=[
             Mistake("a", "The two are swapped: α is about years, and δ about samples."),
             Mistake("c", "That is the robust constraint. Here failures are allowed, but rare."),
-            Mistake("d", "The cost is compared with the convexified optimum, and with a gap."),
+            Mistake(
+                "d",
+                "A cheaper fund may well meet the chance constraint: the surrogate and the margin "
+                "both rule out some safe funds.",
+            ),
         ],
         hints=["Two things are random: the sample that chose the weights, and next year."],
         explanation="Once the weights are chosen, their chance of failure is a fixed number. "

@@ -146,7 +146,7 @@ ALL = [
         ],
         hints=[
             "Divide each row of `counts` by its sum. The loss is `1 - np.eye(2)`.",
-            "Paste your functions from lesson 05, start from the training proportions, and "
+            "Paste your functions from lesson 5, start from the training proportions, and "
             "return the best prior of a few hundred steps. `ml.Box(lower, upper).project` may "
             "stand in for your own projection.",
         ],
@@ -186,7 +186,7 @@ ALL = [
 
         The inequalities are loose when sampling noise changes decisions. At the training prior
         nearly every profile says "healthy" by a wide margin, so both are almost equalities. At
-        the least favorable prior many profiles are near a tie, and each holds about five sick
+        the least favorable prior many profiles are near a tie, and each holds about four sick
         people, so noise decides them. The paper's test looks where the optimism is least.
         """,
     ),

@@ -100,9 +100,9 @@ def _algorithm_1_with(
     step: Callable[[Array, int], Array] = lambda g, n: g / (n * max(1, np.sqrt(g @ g))),
     projection: Callable[[Array, Array, Array], Array] = project,
     projects_start: bool = True,
-    keeps_best: bool = True,
+    returned_index: int | None = None,
 ) -> Callable[..., Array]:
-    """Algorithm 1 with one part changed."""
+    """Algorithm 1 with one part changed. `returned_index` picks an iterate in place of the best."""
 
     def changed(
         likelihoods: Array, loss: Array, lower: Array, upper: Array, start: Array, n_iter: int
@@ -112,7 +112,9 @@ def _algorithm_1_with(
         for n in range(1, n_iter + 1):
             g = problem.conditional_risks(problem.bayes_rule(path[-1]))
             path.append(projection(path[-1] + step(g, n), lower, upper))
-        return max(path[:-1], key=problem.bayes_risk) if keeps_best else path[-1]
+        if returned_index is not None:
+            return path[returned_index]
+        return max(path[:-1], key=problem.bayes_risk)
 
     return changed
 
@@ -206,8 +208,12 @@ ALL = [
                 "Project the start too. Outside the box, its V can beat every prior inside.",
             ),
             Mistake(
-                _algorithm_1_with(keeps_best=False),
+                _algorithm_1_with(returned_index=-1),
                 "You return the last prior. A step can lower V, so keep the best one visited.",
+            ),
+            Mistake(
+                _algorithm_1_with(returned_index=-2),
+                "You return the N-th prior, but an earlier one can have a larger V. Keep the best.",
             ),
             Mistake(
                 _algorithm_1_with(step=lambda g, n: -g / (n * max(1, np.sqrt(g @ g)))),
@@ -267,7 +273,7 @@ ALL = [
         name="certified_gap",
         solve=certified_gap,
         mistakes=[
-            Mistake(0.08, "You used the larger class risk, but the box keeps the sick above 20%."),
+            Mistake(0.08, "You used the larger class risk, but the box keeps 20% or more sick."),
             Mistake(0.0, "The healthy have the larger risk, so Nature wants the fewest sick."),
             Mistake(0.38, "That is the rule's worst risk over the box. Subtract the best V."),
             Mistake(0.03, "You averaged the two risks. Use Nature's best reply in the box."),
