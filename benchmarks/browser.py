@@ -8,6 +8,7 @@ import nbformat
 import numpy as np
 
 import minimaxlab as ml
+from benchmarks.explorers import first_slider
 from benchmarks.measure import report
 from tests.browser.lab import open_lab
 
@@ -37,17 +38,16 @@ ARM = """cell => {
 }"""
 
 
-def milliseconds(lab, index):
+def milliseconds(lab, index, keys):
     cell = lab.go_to(index)
     lab.command("notebook:run-cell")
     cell.locator("img").wait_for()
-    cell.locator("img").scroll_into_view_if_needed()
+    lab.page.wait_for_timeout(700)  # `interact` draws twice at the start
+    cell.evaluate("cell => cell.scrollIntoView()")
     handle = cell.locator(".noUi-handle, input[type=number]").last
     handle.focus()
-    is_lowest = handle.evaluate("e => +(e.ariaValueNow ?? e.value) == +(e.ariaValueMin ?? e.min)")
-    keys = ["ArrowUp", "ArrowDown"] if is_lowest else ["ArrowDown", "ArrowUp"]
     times = []
-    for key in keys * 4:
+    for key in keys:
         lab.page.wait_for_timeout(250)
         cell.evaluate(ARM)
         lab.page.keyboard.press(key)
@@ -57,7 +57,7 @@ def milliseconds(lab, index):
             )
         )
     lab.command("notebook:clear-cell-output")
-    return np.median(times[1:])
+    return np.median(times)
 
 
 if __name__ == "__main__":
@@ -74,7 +74,8 @@ if __name__ == "__main__":
         lab.command("notebook:run-cell")
         times = []
         for i, name in enumerate(names):
-            ours, theirs = milliseconds(lab, 2 * i + 1), milliseconds(lab, 2 * i + 2)
+            _, key, values = first_slider(getattr(ml.explore, name)())
+            ours, theirs = (milliseconds(lab, 2 * i + j, [key] * len(values)) for j in (1, 2))
             report(f"{name}: {ours:.0f} ms against {theirs:.0f} ms", theirs / ours, at_least=1)
             times.append((ours, theirs))
     ours, theirs = np.transpose(times)

@@ -1,8 +1,8 @@
 """The kernel's time for one frame of each explorer, against building the same figure anew."""
 
-import copy
+import pickle
+from functools import partial
 from io import BytesIO
-from itertools import cycle
 
 import ipywidgets as widgets
 import numpy as np
@@ -13,18 +13,27 @@ from minimaxlab.drawing.style import styled
 
 
 def first_slider(explorer):
-    """The name of an explorer's first slider or number box, and its value now and one step away."""
-    for name, control in explorer.controls.items():
-        if isinstance(control, widgets.SelectionSlider):
-            neighbour = control.options[control.index - 1 if control.index else 1]
-            return name, control.value, neighbour[1]
-        if isinstance(control, widgets.FloatSlider | widgets.IntSlider | widgets.BoundedFloatText):
-            step = -control.step if control.value > control.min else control.step
-            return name, control.value, control.value + step
-        if isinstance(control, widgets.FloatRangeSlider):
-            low, high = control.value
-            return name, (low, high), (low, high - control.step)
-    raise ValueError("This explorer has no slider.")
+    """(name, key, values): where up to five presses of that key take the first slider.
+
+    No value repeats, so an explorer's cache of earlier frames cannot flatter it.
+    """
+    name, control = next(
+        (name, control)
+        for name, control in explorer.controls.items()
+        if not isinstance(control, widgets.Dropdown | widgets.Checkbox)
+    )
+    if isinstance(control, widgets.SelectionSlider):
+        values = [value for _, value in control.options]
+        down, up = values[: control.index][::-1], values[control.index + 1 :]
+    elif isinstance(control, widgets.FloatRangeSlider):
+        low, high = control.value
+        down, up = [(low, high - i * control.step) for i in range(1, 6)], []
+    else:
+        down, up = (
+            [control.value + sign * i * control.step for i in range(1, 6)] for sign in (-1, 1)
+        )
+        down, up = [v for v in down if v >= control.min], [v for v in up if v <= control.max]
+    return (name, "ArrowDown", down[:5]) if len(down) >= len(up) else (name, "ArrowUp", up[:5])
 
 
 @styled
@@ -36,15 +45,16 @@ def anew(explorer, **changes):
     explorer._wipe()
     explorer._draw(**explorer._values() | changes)
     file = BytesIO()
-    copy.deepcopy(explorer.figure).savefig(file, format="png")
+    pickle.loads(pickle.dumps(explorer.figure)).savefig(file, format="png")
     return file.getvalue()
 
 
 def frame_times(explorer):
-    name, *values = first_slider(explorer)
-    values = cycle(values[::-1])
-    ours = seconds(lambda: explorer.set(**{name: next(values)}), repeats=6)
-    return ours, seconds(lambda: anew(explorer, **{name: next(values)}), repeats=4)
+    name, _, values = first_slider(explorer)
+    return [
+        np.median([seconds(partial(frame, **{name: value}), repeats=1) for value in values])
+        for frame in (explorer.set, partial(anew, explorer))
+    ]
 
 
 if __name__ == "__main__":

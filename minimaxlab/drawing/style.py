@@ -72,11 +72,11 @@ def log_axis(axes: Axes, which: str) -> None:
     """Make the "x" or "y" axis logarithmic, with ticks such as 0.01, 100 and 10⁶."""
     axes.set(**{f"{which}scale": "log"})
     axis = axes.xaxis if which == "x" else axes.yaxis
-    axis.set_major_formatter(lambda value, _: power_of_ten(value))
+    axis.set_major_formatter(power_of_ten)
     axis.set_minor_locator(NullLocator())
 
 
-def power_of_ten(value: float) -> str:
+def power_of_ten(value: float, _tick_number: int | None = None) -> str:
     if value == 0 or 0.001 <= value <= 1000:
         return f"{value:g}"
     mantissa, exponent = f"{value:.1e}".split("e")
