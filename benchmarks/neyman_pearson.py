@@ -5,7 +5,6 @@ from functools import partial
 
 import numpy as np
 from mapie.risk_control import BinaryClassificationController
-from scipy.special import logit
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import train_test_split
@@ -54,7 +53,7 @@ def mapie(name, rng):
     if cut is None:
         return 0.0, 1.0  # no safe threshold was found, so everyone is called protected
     if name == "logistic":
-        return MODEL.linear_errors(lambda X: scorer.decision_function(X) - logit(cut))
+        return MODEL.linear_errors(lambda X: scorer.decision_function(X) - np.log(cut / (1 - cut)))
     return MODEL.estimated_errors(Cut(scorer, cut), random_state=rng)
 
 

@@ -1,5 +1,7 @@
 """The course site. Its source folder is the repository's root, so it reads the lessons in place."""
 
+import json
+
 project = "minimaxlab"
 author = copyright = "The minimaxlab contributors"
 extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.napoleon", "sphinx.ext.viewcode"]
@@ -19,3 +21,19 @@ html_theme = "sphinx_book_theme"
 html_title = "minimaxlab"
 html_extra_path = ["index.html"]
 html_copy_source = False
+html_theme_options = {"navbar_persistent": []}
+
+
+def give_pictures_their_alt_text(app, page, source):
+    """A picture's description is saved with its output, and myst-nb looks for it on the cell."""
+    if app.env.doc2path(page).suffix == ".ipynb":
+        notebook = json.loads(source[0])
+        for cell in notebook["cells"]:
+            for output in cell.get("outputs", []):
+                if image := output.get("metadata", {}).get("image/png"):
+                    cell["metadata"]["mystnb"] = {"image": {"alt": image["alt"]}}
+        source[0] = json.dumps(notebook)
+
+
+def setup(app):
+    app.connect("source-read", give_pictures_their_alt_text)

@@ -142,7 +142,7 @@ def feasible_votes(
         shade_below(triangle, mesh, seen, alpha - margin, NP, 0.6)
         trace_level(triangle, mesh, seen, alpha, LEVEL_LINE)
         triangle.plot(*to_plane(oracle(alpha, surrogate)), **star)
-        facts = f"Margin {margin:.3f}; the sample's largest error is {abs(true - seen).max():.4f}."
+        facts = f"Margin {margin:.3f}; no estimate is off by over {abs(true - seen).max():.4f}."
         try:
             found = sample.solve(alpha - margin, phi).weights
         except InfeasibleError:

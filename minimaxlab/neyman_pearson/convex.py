@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import linprog, minimize
+from threadpoolctl import ThreadpoolController
 
 from minimaxlab.checks import Array, InfeasibleError
 
@@ -95,6 +96,9 @@ def _inner_point(constraint: Convex, level: float, size: int) -> Weights:
     return point
 
 
+# numpy and scipy each bring a pool of threads, and here they would spend their time in each
+# other's way.
+@ThreadpoolController().wrap(limits=1, user_api="blas")
 def _slsqp(objective: Convex, constraint: Convex, level: float, start: Weights) -> Weights:
     result = minimize(
         objective.value,
@@ -110,7 +114,7 @@ def _slsqp(objective: Convex, constraint: Convex, level: float, start: Weights) 
                 "jac": lambda w: -constraint.gradient(w),
             },
         ],
-        options={"ftol": 1e-13, "maxiter": 300},
+        options={"ftol": 1e-11, "maxiter": 300},
     )
     weights = np.where(result.x > 1e-12, result.x, 0)
     return weights / weights.sum() if weights.any() else start
