@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from scipy.optimize import linprog, minimize
@@ -13,6 +14,8 @@ Weights = Array  # M non-negative numbers that sum to 1
 
 GAP = 1e-5  # the certificate is refined until it is this tight, for objectives of size about 1
 HAIR = 1e-12  # kept below the level, so that the constraint survives another order of summing
+
+_thread_pools = cache(ThreadpoolController)  # finding them is slow, so it is done once
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,9 @@ def minimise(
     if objective.is_linear and constraint.is_linear:
         weights = two_weight_program(objective.gradient(inner), constraint.gradient(inner), target)
     else:
-        weights = _slsqp(objective, constraint, target, inner)
+        # numpy and scipy each bring a pool of threads, which would get in each other's way.
+        with _thread_pools().limit(limits=1, user_api="blas"):
+            weights = _slsqp(objective, constraint, target, inner)
     weights = _pull_inside(weights, inner, constraint, level)
 
     # Certificate: both tangents lie below their functions, so this program's value is too low.
@@ -96,9 +101,6 @@ def _inner_point(constraint: Convex, level: float, size: int) -> Weights:
     return point
 
 
-# numpy and scipy each bring a pool of threads, and here they would spend their time in each
-# other's way.
-@ThreadpoolController().wrap(limits=1, user_api="blas")
 def _slsqp(objective: Convex, constraint: Convex, level: float, start: Weights) -> Weights:
     result = minimize(
         objective.value,
