@@ -76,7 +76,7 @@ def log_axis(axes: Axes, which: str) -> None:
     axis.set_minor_locator(NullLocator())
 
 
-def power_of_ten(value: float, _tick_number: int | None = None) -> str:
+def power_of_ten(value: float, _tick_number: float = 0) -> str:
     if value == 0 or 0.001 <= value <= 1000:
         return f"{value:g}"
     mantissa, exponent = f"{value:.1e}".split("e")

@@ -240,9 +240,12 @@ class ScoreDiscretizer(Discretizer):
         self.random_state = random_state
 
     def _fit_points(self, X: Any, table: pd.DataFrame, y: Indices) -> Array:
-        default = LogisticRegression(C=10, max_iter=2000)
-        estimator = default if self.estimator is None else self.estimator
-        model, labels = prepared(estimator, table, self._seed), self.classes_[y]
+        estimator, labels = self.estimator, self.classes_[y]
+        if estimator is None:
+            # Counting each row ten times leaves a tenth of the usual penalty, in any scikit-learn.
+            tenfold = dict.fromkeys(range(len(self.classes_)), 10)
+            estimator, labels = LogisticRegression(class_weight=tenfold, max_iter=2000), y
+        model = prepared(estimator, table, self._seed)
         self._class_shares = np.bincount(y) / len(y)
         self._takes_rows_as_given = reads_tables(estimator)
         rows = self._rows(X, table)

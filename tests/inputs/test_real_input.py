@@ -159,3 +159,10 @@ def test_a_table_past_the_limit_is_refused_before_it_is_built():
     for discretizer in (ml.KMeansDiscretizer(25_000), ml.ExactDiscretizer()):
         with pytest.raises(ValueError, match="past the limit"):
             ml.MinimaxClassifier(discretizer=discretizer).fit(X, y)
+
+
+@pytest.mark.parametrize("names", [("1", "2"), (False, True), (-1.0, 3.0), ("$a", "é_<b>")])
+def test_the_kind_of_label_changes_nothing(model, names):
+    expected = np.where(model.fit(X, Y).predict(X) == "sick", names[1], names[0])
+    renamed = np.where(Y == "sick", names[1], names[0])
+    assert model.fit(X, renamed).predict(X).tolist() == expected.tolist()
