@@ -1,22 +1,19 @@
-"""The `minimaxlab` command: copy the lessons to a working folder, and open the first."""
+"""The `minimaxlab` command: copy the lessons to a working folder, and open the next one."""
 
 import argparse
-import json
 import os
 import shutil
 import sys
-from itertools import takewhile
+from importlib.metadata import version
 from pathlib import Path
+from urllib.parse import quote
 
-OWN_OPTIONS = ("--no-launch", "--help", "-h")
-PACKAGE = Path(__file__).parent
-# A wheel holds the lessons inside the package; a checkout holds them beside it.
-LESSONS = PACKAGE / "lessons" if (PACKAGE / "lessons").is_dir() else PACKAGE.parent / "notebooks"
+from jupyterlab.labapp import LabApp
 
+from minimaxlab.course.lessons import FOLDER, lessons, read_notebook, shipped_files, sources
+from minimaxlab.course.mastery import DAMAGE, Mastery
 
-def shipped_files() -> list[Path]:
-    """The lessons in order, then the reference sheets."""
-    return sorted(LESSONS.glob("*.ipynb")) + sorted(LESSONS.glob("*.md"))
+OWN_OPTIONS = ("--no-launch", "--version", "--help", "-h")
 
 
 def add_missing(folder: Path) -> list[str]:
@@ -33,19 +30,47 @@ def differing(folder: Path) -> list[str]:
     return [f.name for f in shipped_files() if _content(f) != _content(folder / f.name)]
 
 
+def usual_folder() -> Path:
+    """The course that this folder is, or is inside; failing that, `course` below it."""
+    for folder in [Path.cwd(), *Path.cwd().parents]:
+        n_lessons = sum(os.path.exists(folder / lesson.file.name) for lesson in lessons())
+        if 2 * n_lessons > len(lessons()) and folder != FOLDER:
+            return folder
+    return Path("course")
+
+
+def split_options(arguments: list[str]) -> tuple[list[str], list[str]]:
+    """Our own arguments and JupyterLab's, in whatever order they came."""
+    ours: list[str] = []
+    theirs: list[str] = []
+    awaits_value = False  # as after --port
+    for word in arguments:
+        is_option = word.startswith("-")
+        is_ours = word in OWN_OPTIONS or not (is_option or awaits_value)
+        (ours if is_ours else theirs).append(word)
+        is_whole = is_ours or "=" in word or word.lstrip("-") in LabApp.flags
+        awaits_value = is_option and not is_whole
+    return ours, theirs
+
+
+def report(mastery: Mastery) -> str:
+    rows = [f"  {mastery.score(lesson)}   {lesson.title}" for lesson in lessons()]
+    return "\n".join([f"Exercises passed: {mastery.score(*lessons())}", *rows, mastery.what_next()])
+
+
 def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(
         prog="minimaxlab",
-        description="Copy the lessons to a working folder, and open the first in JupyterLab. "
-        "Files that are already there are never touched.",
-        epilog="Any other options, given last, go to JupyterLab: --no-browser, --port 8899.",
+        description="Copy the lessons to a working folder, say how far you are, and open "
+        "JupyterLab where you left off. Files that are already there are never touched.",
+        epilog="Any other options go to JupyterLab, such as --no-browser or --port 8899.",
     )
-    parser.add_argument("folder", nargs="?", type=Path, default="course", help="default: course")
-    parser.add_argument("--no-launch", action="store_true", help="only copy the lessons")
-    arguments = sys.argv[1:] if arguments is None else arguments
-    ours = list(takewhile(lambda a: a in OWN_OPTIONS or not a.startswith("-"), arguments))
-    options, for_jupyter = parser.parse_args(ours), arguments[len(ours) :]
-    folder = options.folder.expanduser().resolve()
+    parser.add_argument("folder", nargs="?", type=Path, help="default: course")
+    parser.add_argument("--no-launch", action="store_true", help="do not open JupyterLab")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {version('minimaxlab')}")
+    ours, for_jupyter = split_options(sys.argv[1:] if arguments is None else arguments)
+    options = parser.parse_args(ours)
+    folder = (options.folder or usual_folder()).expanduser().resolve()
 
     try:
         added = add_missing(folder)
@@ -53,7 +78,7 @@ def main(arguments: list[str] | None = None) -> None:
         parser.exit(
             1, f"Cannot put the lessons in {folder}: {error.strerror}. Name another folder.\n"
         )
-    print(f"The course is in {folder} ({len(added)} files added).", flush=True)
+    print(f"The course is in {folder} ({len(added)} files added).")
     if changed := differing(folder):
         print(
             "These differ from the shipped ones, through your own work or a newer release, and "
@@ -61,21 +86,18 @@ def main(arguments: list[str] | None = None) -> None:
             *(f"  {name}" for name in changed),
             "For a fresh copy, rename yours and run this command again, or name a new folder.",
             sep="\n",
-            flush=True,
         )
-    if "--no-launch" not in arguments:
-        from jupyterlab.labapp import LabApp
-
+    mastery = Mastery(folder)
+    print(f"\n{report(mastery)}\n", flush=True)
+    if not options.no_launch:
         os.chdir(folder)
-        first = f"--LabApp.default_url=/lab/tree/{shipped_files()[0].name}"
-        LabApp.launch_instance([f"--ServerApp.root_dir={folder}", first, *for_jupyter])
+        page = quote(mastery.file_name(mastery.next_lesson() or lessons()[0]))
+        places = [f"--ServerApp.root_dir={folder}", f"--LabApp.default_url=/lab/tree/{page}"]
+        LabApp.launch_instance([*places, *for_jupyter])
 
 
 def _content(file: Path) -> object:
     try:
-        text = file.read_text(encoding="utf-8")
-        if file.suffix != ".ipynb":
-            return text
-        return ["".join(cell["source"]) for cell in json.loads(text)["cells"]]
-    except (OSError, ValueError, KeyError, TypeError):
+        return sources(read_notebook(file)) if file.suffix == ".ipynb" else file.read_bytes()
+    except DAMAGE:
         return None  # whatever it is, it is the learner's

@@ -1,7 +1,6 @@
 """Run lessons again and save their outputs: `python -m minimaxlab.refresh NOTEBOOK...`."""
 
 import argparse
-import os
 from pathlib import Path
 
 import nbformat
@@ -19,7 +18,7 @@ def refresh(path: Path) -> None:
         coalesce_streams=True,
         resources={"metadata": {"path": path.parent}},
     )
-    client.execute(env=os.environ | {"TQDM_DISABLE": "1"})
+    client.execute()
     keep_pictures(notebook)
     notebook.metadata.pop("widgets", None)
     notebook.metadata.language_info.pop("version", None)

@@ -7,6 +7,8 @@ import numpy as np
 from matplotlib.figure import Figure
 from PIL import Image
 
+from minimaxlab.drawing.lifetime import hold
+
 
 class Picture:
     """A drawn figure.
@@ -28,10 +30,14 @@ class Picture:
         return self.summary
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict, dict]:
+        hold(self)
         smaller = BytesIO()  # this copy is saved with the notebook
-        Image.open(BytesIO(self.png)).save(smaller, "png", compress_level=9)
+        self._still_image().save(smaller, "png", compress_level=9)
         data = {"image/png": smaller.getvalue(), "text/plain": self.summary}
         return data, {"image/png": {"alt": self.alt}}
+
+    def _still_image(self) -> Image.Image:
+        return Image.open(BytesIO(self.png))
 
 
 def canvas_png(figure: Figure) -> bytes:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-import matplotlib
+import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
@@ -14,7 +14,7 @@ from matplotlib.ticker import NullLocator
 BAYES, MINIMAX, BOX, NP = "#0072B2", "#D55E00", "#009E73", "#CC79A7"
 CLASS_COLORS = ("#56B4E9", "#E69F00", "#332288", "#999933", "#882255", "#44AA99")
 RULE_COLORS = {"Bayes": BAYES, "Box": BOX, "Minimax": MINIMAX, "Neyman-Pearson": NP}
-INK, GREY, PALE = "#222222", "#777777", "#DDDDDD"
+INK, GREY, PALE, NOTICE = "#222222", "#777777", "#DDDDDD", "#FFF8E1"
 LEVEL_LINE: dict = {"color": INK, "linestyle": "--", "linewidth": 1.5}  # marks alpha
 
 STYLE: dict[Any, Any] = {
@@ -31,12 +31,25 @@ STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # a label with a $ stays as typed; write symbols in Unicode
 }
 
-styled = matplotlib.rc_context(STYLE)  # decorates every function that draws
+# Decorates every function that draws. The reader's own matplotlib settings do not reach inside.
+styled = matplotlib.style.context(STYLE, after_reset=True)
+
+
+class StyledFigure(Figure):
+    """A figure that is saved as it is shown, and is left as it was by being saved."""
+
+    @styled
+    def savefig(self, *arguments: Any, **options: Any) -> None:
+        places = [axes.get_position(original=True) for axes in self.axes]
+        super().savefig(*arguments, **options)  # lays the panels out anew, for its own dpi
+        for axes, place in zip(self.axes, places, strict=True):
+            is_laid_out = axes.get_in_layout()
+            axes.set(position=place, in_layout=is_laid_out)
 
 
 def new_figure(n_panels: int = 1, height: float = 3.8, **options: Any) -> tuple[Figure, Any]:
     """A figure that fits a slide, and its axes. pyplot never sees it, so it cannot leak."""
-    figure = Figure(figsize=(9.6, height), dpi=100, layout="constrained")
+    figure = StyledFigure(figsize=(9.6, height), dpi=100, layout="constrained")
     FigureCanvasAgg(figure)
     return figure, figure.subplots(1, n_panels, **options)
 

@@ -37,3 +37,15 @@ def listed(numbers: ArrayLike, digits: int = 2) -> str:
 def require_classes(n_classes: int, wanted: int) -> None:
     if n_classes != wanted:
         raise ValueError(f"This picture needs {wanted} classes, but was given {n_classes}.")
+
+
+def as_set(number: float, decimals: int = 2) -> str:
+    """A control's value, with at least these decimals, and more if it was typed with more.
+
+    >>> as_set(0.1), as_set(0.025), as_set(1 / 6), as_set(12000, decimals=0)
+    ('0.10', '0.025', '0.16667', '12,000')
+    """
+    is_endless = len(f"{number:.12g}".replace(".", "").lstrip("-0")) > 11
+    digits = 5 if is_endless and abs(number) < 1000 else 12
+    exact = np.format_float_positional(number + 0.0, digits, fractional=False, trim="-")
+    return f"{number + 0.0:,.{max(decimals, len(exact.partition('.')[2]))}f}"

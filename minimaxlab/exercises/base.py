@@ -1,6 +1,5 @@
 """Exercises whose check says what went wrong, not only that something did."""
 
-import html
 import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -8,36 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from minimaxlab.checks import Array
+from minimaxlab.course.mastery import Standing
+from minimaxlab.exercises import slips
+from minimaxlab.exercises.feedback import Feedback, Note, current_run
+
 NOT_YET = "Not attempted yet. Replace the ... with your answer and run the cell again."
-
-
-@dataclass(frozen=True)
-class Feedback:
-    """The verdict on an answer."""
-
-    passed: bool
-    message: str
-
-    def __repr__(self) -> str:
-        return self.message
-
-    def _repr_html_(self) -> str:
-        color = "#009E73" if self.passed else "#888888" if self.message == NOT_YET else "#E69F00"
-        style = f"border-left: 4px solid {color}; padding: 4px 10px; white-space: pre-wrap"
-        return f'<div style="{style}">{html.escape(self.message)}</div>'
-
-
-@dataclass(frozen=True)
-class Note:
-    """A hint or a solution, in Markdown."""
-
-    text: str
-
-    def __repr__(self) -> str:
-        return self.text
-
-    def _repr_markdown_(self) -> str:
-        return self.text
 
 
 @dataclass(frozen=True)
@@ -59,12 +34,20 @@ class Question:
 
     def hint(self) -> Note:
         """One more hint at each call."""
-        self._hints_given = min(self._hints_given + 1, len(self.hints))
+        if self._hints_given == 0 or not self._has_just_passed():
+            self._hints_given = min(self._hints_given + 1, len(self.hints))
         given = enumerate(self.hints[: self._hints_given], start=1)
         return Note("\n\n".join(f"**Hint {i} of {len(self.hints)}.** {text}" for i, text in given))
 
     def solution(self) -> Note:
-        return Note(inspect.cleandoc(self.explanation))
+        """The worked answer."""
+        return Note(self._stated_answer() + inspect.cleandoc(self.explanation))
+
+    def _stated_answer(self) -> str:
+        return ""
+
+    def _has_just_passed(self) -> bool:
+        return False
 
     def __repr__(self) -> str:
         return f"{self.name}: call .hint() for a hint, or .solution()"
@@ -75,6 +58,8 @@ class Exercise(Question):
     """A question whose answer can be checked."""
 
     mistakes: Sequence[Mistake]
+    standing: Standing = Standing.UNTRIED  # after the latest check
+    _checked_in: int | None = None
 
     @property
     def answer(self) -> Any:
@@ -83,12 +68,20 @@ class Exercise(Question):
 
     def check(self, answer: Any) -> Feedback:
         """Say whether `answer` is right and, if it is not, what seems to be the matter."""
-        if is_blank(answer):
-            return Feedback(False, NOT_YET)
-        fault = self._fault(answer)
+        fault = NOT_YET if slips.is_blank(answer) else self._fault(answer)
         if fault is None:
-            return Feedback(True, "Correct. Compare your reasoning with .solution().")
-        return Feedback(False, fault if fault == NOT_YET else f"Not quite. {fault}")
+            standing, message = Standing.PASSED, "Correct. Compare your reasoning with .solution()."
+        elif fault == NOT_YET:
+            standing, message = Standing.UNTRIED, NOT_YET
+        else:
+            standing, message = Standing.TRIED, f"Not quite. {fault}"
+        self.standing, self._checked_in = standing, current_run()
+        return Feedback(self.name, standing, message)
+
+    def _has_just_passed(self) -> bool:
+        """A hint that was left on under a right answer gives nothing more away."""
+        is_same_run = self._checked_in is not None and self._checked_in == current_run()
+        return is_same_run and self.standing == Standing.PASSED
 
     def _fault(self, answer: Any) -> str | None:
         raise NotImplementedError
@@ -105,29 +98,38 @@ class NumberExercise(Exercise):
     def answer(self) -> Any:
         return self.solve()
 
-    def solution(self) -> Note:
+    def _stated_answer(self) -> str:
         value = np.array2string(np.asarray(self.answer), precision=4, separator=", ")
-        return Note(f"**Answer:** `{value}`\n\n{super().solution().text}")
+        return f"**Answer:** `{value}`\n\n"
 
     def _fault(self, answer: Any) -> str | None:
-        given, expected = as_numbers(answer), np.asarray(self.answer, dtype=float)
-
-        def is_near(target: Any, slack: float = 1) -> bool:
-            return is_close(given, target, slack * self.tolerance)
-
-        if is_near(expected):
-            return None
-        if usual := [mistake for mistake in self.mistakes if is_near(mistake.answer)]:
-            return usual[0].diagnosis
+        expected = np.asarray(self.answer, dtype=float)
+        given = slips.as_numbers(answer, expected.shape)
         if given is None or given.shape != expected.shape:
-            wanted = f"a list of {len(expected)} numbers" if expected.ndim else "one number"
-            return f"The answer is {wanted}. Use a decimal point, and no quotes."
-        if is_near(100 * expected, slack=100):
-            return "That looks like a percentage. Give a proportion: 0.15 for 15%."
-        if is_near(expected, slack=3):
+            return slips.in_typing(answer, expected.shape)
+        if self._is_near(given, expected):
+            return None
+        for mistake in self.mistakes:
+            # A tiny mistake is within the tolerance of 0, which is another mistake.
+            is_alike = np.array_equal(given == 0, np.equal(mistake.answer, 0))
+            if is_alike and self._is_near(given, mistake.answer):
+                return mistake.diagnosis
+        slip = slips.undone(lambda undo: self._is_near(undo(given), expected))
+        return slip or self._how_near(given, expected)
+
+    def _is_near(self, given: Array, target: Any) -> bool:
+        return slips.is_close(given, target, self.tolerance)
+
+    def _how_near(self, given: Array, expected: Array) -> str:
+        if slips.is_close(given, expected, 3 * self.tolerance):
             return (
-                f"That is close. Keep more digits: the check allows {self.tolerance:g} either way."
+                f"That is close, but the check allows only {self.tolerance:g} either way. "
+                "If you rounded on the way, keep more digits."
             )
+        is_wrong = ~np.isclose(given, expected, atol=self.tolerance)
+        if not is_wrong.all():
+            places = " and ".join(str(i + 1) for i in np.flatnonzero(is_wrong))
+            return f"Look again at number {places} of your list. The rest is right."
         return "That is not the value, nor a slip that the check knows. Try .hint()."
 
 
@@ -141,32 +143,10 @@ class ChoiceExercise(Exercise):
     def answer(self) -> str:
         return self.correct
 
-    def solution(self) -> Note:
-        return Note(f"**Answer: ({self.correct}).** {super().solution().text}")
+    def _stated_answer(self) -> str:
+        return f"**Answer: ({self.correct}).** "
 
     def _fault(self, answer: Any) -> str | None:
         faults = {self.correct: None} | {m.answer: m.diagnosis for m in self.mistakes}
-        letter = str(answer).strip(" ().").lower()
+        letter = str(answer).strip(" ()[]'\".,").lower()
         return faults.get(letter, f"Answer with one letter in quotes: one of {sorted(faults)}.")
-
-
-def is_blank(answer: Any) -> bool:
-    """Whether this is what a stub holds or returns: nothing, `...`, or a list of `...`."""
-    if isinstance(answer, list | tuple):
-        return len(answer) > 0 and all(map(is_blank, answer))
-    return answer is None or answer is ...
-
-
-def as_numbers(value: Any) -> np.ndarray | None:
-    try:
-        return np.asarray(value, dtype=float)
-    except (TypeError, ValueError):
-        return None
-
-
-def is_close(given: Any, expected: Any, tolerance: float) -> bool:
-    """Equal in shape, and in value to within `tolerance`."""
-    given, expected = as_numbers(given), as_numbers(expected)
-    if given is None or expected is None or given.shape != expected.shape:
-        return False
-    return bool(np.allclose(given, expected, rtol=1e-9, atol=tolerance, equal_nan=True))

@@ -37,8 +37,7 @@ def _worst_prior_cases() -> list[tuple]:
 
 def _is_a_worst_prior(prior: Array, risks: Array, lower: Array, upper: Array) -> bool:
     box = ml.Box(lower, upper)
-    is_allowed = np.isfinite(prior).all() and box.contains(prior)
-    return bool(is_allowed and prior @ risks > box.worst_risk(risks) - 1e-6)
+    return bool(box.contains(prior) and prior @ risks > box.worst_risk(risks) - 1e-6)
 
 
 def _filling_one_class(risks: Array, lower: Array, upper: Array) -> Array:
@@ -95,6 +94,7 @@ ALL = [
         solve=worst_prior,
         cases=_worst_prior_cases,
         accepts=_is_a_worst_prior,
+        forbids=["ml.Box"],
         mistakes=[
             Mistake(
                 lambda risks, lower, upper: worst_prior(-risks, lower, upper),

@@ -108,6 +108,10 @@ ALL = [
                 _but(3, lambda r, *rest: np.where(r[:, 0] <= rest[-1], r[:, 1], np.inf)),
                 "You cap the error of the healthy. The protected class is the sick: cap R_2.",
             ),
+            Mistake(
+                lambda risks, *settings: risks[four_choices(risks, *settings)],
+                "Those are the chosen rules' risks. Return their row numbers.",
+            ),
         ],
         hints=[
             "Make one array of n values for each criterion, and take its `argmin`.",

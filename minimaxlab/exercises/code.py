@@ -2,14 +2,19 @@
 
 import ast
 import inspect
+import textwrap
 from collections.abc import Callable, Sequence
-from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from minimaxlab.exercises.base import NOT_YET, Exercise, Note, as_numbers, is_blank, is_close
+from minimaxlab.checks import Array
+from minimaxlab.exercises import slips
+from minimaxlab.exercises.base import NOT_YET, Exercise
+from minimaxlab.exercises.trials import Stopped, Trial
+
+TWO_DECIMALS = 0.00501
 
 
 @dataclass(kw_only=True, repr=False)
@@ -22,71 +27,110 @@ class CodeExercise(Exercise):
     cases : gives tuples of arguments, the smallest first
     accepts : `accepts(result, *arguments)`, where more than one result is right. It is only
         called with a float array of the right shape.
+    forbids : what the answer may not call, such as "ml.Box". The lesson must say so.
     """
 
     solve: Callable
     cases: Callable[[], Sequence[tuple]]
     accepts: Callable[..., Any] | None = None
     uses: Sequence[Callable] = ()
+    forbids: Sequence[str] = ()
     tolerance: float = 1e-7
 
     @property
     def answer(self) -> Callable:
         return self.solve
 
-    def solution(self) -> Note:
+    def _stated_answer(self) -> str:
         sources = [_without_annotations(f) for f in [*self.uses, self.solve]]
-        return Note("```python\n" + "\n\n".join(sources) + f"```\n\n{super().solution().text}")
+        return "```python\n" + "\n\n".join(sources) + "```\n\n"
 
     def _fault(self, answer: Any) -> str | None:
         if not callable(answer):
             return "Pass the function itself, without calling it: check(my_function)."
-        cases = self.cases()
-        results = [_run(answer, case) for case in cases]
-        if all(is_blank(r) or isinstance(r, NotImplementedError) for r in results):
+        runs = []
+        for case in self.cases():
+            runs.append(run := _Run(self, answer, case))
+            if isinstance(run.error, Stopped):
+                return f"{run.error}\n\n{run.report()}"
+        if all(slips.is_blank(r.result) or isinstance(r.error, NotImplementedError) for r in runs):
             return NOT_YET
-        failed = [i for i, case in enumerate(cases) if not self._is_right(results[i], case)]
-        if not failed:
-            return None
-        diagnosis = self._diagnose(cases, results, failed)
-        return f"{diagnosis}\n\n{self._report(cases[failed[0]], results[failed[0]])}"
+        if failed := [run for run in runs if not run.is_right(run.given)]:
+            diagnosis, example = self._diagnose(runs, failed)
+            return f"{diagnosis}\n\n{example.report()}"
+        if careless := [run for run in runs if run.changed]:
+            return f"Your results are right, but there is a trap.\n\n{careless[0].report()}"
+        return None
 
-    def _is_right(self, result: Any, case: tuple) -> bool:
-        expected, given = self.solve(*deepcopy(case)), as_numbers(result)
-        if self.accepts is None:
-            return is_close(given, expected, self.tolerance)
-        if given is None or given.shape != np.shape(expected) or np.isnan(given).any():
-            return False
-        return bool(self.accepts(given, *case))
+    def _diagnose(self, runs: list["_Run"], failed: list["_Run"]) -> tuple[str, "_Run"]:
+        """What seems to be the matter, and the smallest case that shows it."""
+        if all(slips.is_close(run.given, runs[0].given, 0) for run in runs):
+            advice = "Work it out from the arguments, and not from variables of the notebook."
+            return f"Your function returns the same whatever it is given. {advice}", failed[0]
+        if usual := self._usual_mistake(runs, failed):
+            return usual, failed[0]
+        for run in failed:
+            if run.error is not None:
+                return f"Your function raised an error. {slips.in_error(run.error)}".strip(), run
+            if slip := slips.in_form(run.result, run.expected, run.printed):
+                return slip, run
+        if all(run.is_nearly_right(run.given) for run in failed):
+            return "That is close. Do not round, and let any search run for longer.", failed[0]
+        slip = slips.undone(lambda undo: all(r.is_nearly_right(undo(r.given)) for r in runs))
+        return slip or f"Your function is wrong on {len(failed)} of {len(runs)} cases.", failed[0]
 
-    def _diagnose(self, cases: Sequence[tuple], results: list, failed: list[int]) -> str:
+    def _usual_mistake(self, runs: list["_Run"], failed: list["_Run"]) -> str | None:
         """The mistake that explains most failures (not all: ties may be broken another way)."""
-        scores = []
+        scores, is_failed = [], [run in failed for run in runs]
         for mistake in self.mistakes:
-            theirs = [_run(mistake.answer, case) for case in cases]
-            alike = np.array([self._alike(*pair) for pair in zip(results, theirs, strict=True)])
-            scores.append((alike[failed].mean(), alike.mean(), mistake.diagnosis))
+            alike = np.array([run.ends_like(Trial(mistake.answer, run.case)) for run in runs])
+            scores.append((alike[is_failed].mean(), alike.mean(), mistake.diagnosis))
         explained, _, diagnosis = max(scores)
-        if explained >= 0.6:
-            return diagnosis
-        return f"Your function is wrong on {len(failed)} of {len(cases)} cases."
+        return diagnosis if explained >= 0.6 else None
 
-    def _alike(self, mine: Any, theirs: Any) -> bool:
-        if isinstance(mine, Exception):
-            return repr(mine) == repr(theirs)
-        return is_close(mine, theirs, self.tolerance)
 
-    def _report(self, case: tuple, result: Any) -> str:
-        names, expected = inspect.signature(self.solve).parameters, self.solve(*deepcopy(case))
-        lines = [f"    {name} = {_show(value)}" for name, value in zip(names, case, strict=False)]
-        if isinstance(result, Exception):
-            outcome = f"Your function raised {type(result).__name__}: {result}"
-        else:
-            outcome = f"You returned {_show(result)}\nExpected {_show(expected)}"
-            given = as_numbers(result)
-            if given is not None and given.shape != np.shape(expected):
-                outcome += f"\nThe shape should be {np.shape(expected)}, not {given.shape}."
-        return "\n".join(["The smallest case that fails:", *lines, outcome])
+class _Run(Trial):
+    """The student's function on one case, beside the solution's result."""
+
+    def __init__(self, exercise: CodeExercise, answer: Callable, case: tuple) -> None:
+        self.exercise, self.expected = exercise, exercise.solve(*case)
+        super().__init__(answer, case, exercise.forbids)
+        self.given: Any = slips.as_numbers(self.result, np.shape(self.expected))
+
+    def is_right(self, given: Array | None) -> bool:
+        if self.exercise.accepts is None:
+            return slips.is_close(given, self.expected, self.exercise.tolerance)
+        if given is None or given.shape != np.shape(self.expected) or not np.isfinite(given).all():
+            return False
+        return bool(self.exercise.accepts(given, *self.case))
+
+    def is_nearly_right(self, given: Array | None) -> bool:
+        return self.is_right(given) or slips.is_close(given, self.expected, TWO_DECIMALS)
+
+    def ends_like(self, other: Trial) -> bool:
+        if self.error is not None:
+            return repr(self.error) == repr(other.error)
+        return slips.is_close(self.given, other.result, self.exercise.tolerance)
+
+    def report(self) -> str:
+        names = list(inspect.signature(self.exercise.solve).parameters)
+        lines = ["On this case:"]
+        lines += [f"    {n} = {_show(value)}" for n, value in zip(names, self.case, strict=True)]
+        if self.printed.strip():
+            start = "\n".join(self.printed[:600].splitlines()[:8])
+            lines += ["Your function printed:", textwrap.indent(start, "    ")]
+        if self.error is None:
+            lines += [f"You returned {_show(self.result)}", f"Expected {_show(self.expected)}"]
+        elif not isinstance(self.error, Stopped):
+            lines.append(f"It raised {type(self.error).__name__}: {self.error}")
+        if self.line:
+            lines.append(f"It stopped at {self.line}")
+        lines += [
+            f"Your function changes its argument `{names[i]}`, which the caller may need again. "
+            f"Work on {names[i]}.copy()."
+            for i in self.changed
+        ]
+        return "\n".join(lines)
 
 
 def _without_annotations(function: Callable) -> str:
@@ -97,15 +141,6 @@ def _without_annotations(function: Callable) -> str:
         parameter.annotation = None
     body = source.splitlines(keepends=True)[definition.returns.end_lineno :]
     return f"def {function.__name__}({ast.unparse(definition.args)}):\n" + "".join(body)
-
-
-def _run(function: Callable, case: tuple) -> Any:
-    """The function's result on its own copy of the case, or the exception that it raised."""
-    try:
-        with np.errstate(all="ignore"):
-            return function(*deepcopy(case))
-    except Exception as error:
-        return error
 
 
 def _show(value: Any) -> str:

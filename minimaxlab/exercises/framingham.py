@@ -50,16 +50,19 @@ def _framingham_cases() -> list[tuple]:
     X, y = ml.datasets.load_framingham(return_X_y=True)
     profiles = ml.KMeansDiscretizer(120, random_state=0).fit_transform(X).ravel()
     counts = np.array([np.bincount(profiles[y == k], minlength=120) for k in (0, 1)])
-    return [(counts, np.zeros(2), np.array([1, cap])) for cap in (1, 0.32, 0.1, 0.7)]
+    boxes = [([0, 0], [1, 1]), ([0, 0], [1, 0.32]), ([0, 0], [1, 0.1]), ([0, 0.7], [1, 1])]
+    cases = [(counts, *np.array(box, dtype=float)) for box in boxes]
+    for k in (0, 1):  # a clinic where half of class k is easy to spot, which moves the peak of V
+        easier = counts.copy()
+        easier[k, counts[1 - k].argmin()] += counts[k].sum()
+        cases.append((easier, np.zeros(2), np.ones(2)))
+    return cases
 
 
 def _is_least_favorable(prior: Array, counts: Array, lower: Array, upper: Array) -> bool:
     problem, box = ml.DiscreteProblem.from_counts(counts), ml.Box(lower, upper)
     best = ml.solve_minimax(problem, box).risk
-    return (
-        bool(np.isfinite(prior).all() and box.contains(prior))
-        and problem.bayes_risk(prior) > best - 0.002
-    )
+    return bool(box.contains(prior)) and problem.bayes_risk(prior) > best - 0.002
 
 
 def _with_box_ignored(counts: Array, lower: Array, upper: Array) -> Array:
@@ -111,6 +114,11 @@ ALL = [
         solve=break_even,
         mistakes=[
             Mistake(1 - break_even(), "That is the share of the healthy. Give that of the sick."),
+            Mistake(
+                0.02 + 0.92 * break_even(),
+                "That is the risk where the lines cross, their height. Give the share of the sick "
+                "there, rounded to the nearest hundredth.",
+            ),
             Mistake(0.32 / 0.53, "You weigh the healthy by 1. Their weight is 1 minus the share."),
             Mistake(
                 0.39 / 0.92, "You treat the minimax line as flat at 0.41. Held out, it slopes."
@@ -128,6 +136,7 @@ ALL = [
         solve=least_favorable_prior,
         cases=_framingham_cases,
         accepts=_is_least_favorable,
+        forbids=["ml.projected_subgradient", "ml.solve_minimax"],
         tolerance=0.03,
         mistakes=[
             Mistake(

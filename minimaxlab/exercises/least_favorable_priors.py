@@ -91,7 +91,11 @@ ALL = [
         mistakes=[
             Mistake([1 / 6, 2 / 3], "That is the 0-1 loss. Now each miss adds 4 to the loss."),
             Mistake([5 / 12, 1 / 3], 'Your q is the chance of "healthy". Give that of "sick".'),
-            Mistake([7 / 12, 2 / 3], "q is right. For s, tie the two costs on a clear scan anew."),
+            Mistake(
+                [7 / 12, 2 / 3],
+                "q is right. Your s is the share of the healthy, and that of the sick is wanted. "
+                "(If you took 2/3 over from the 0-1 loss, tie the costs on a clear scan anew.)",
+            ),
             Mistake([1 / 3, 7 / 12], "Both are right, in the other order: q comes first."),
             Mistake([1 / 6, 1 / 3], "s is right. Your q evens the error rates, not the risks."),
         ],

@@ -25,8 +25,8 @@ def _rank_cases() -> list[tuple]:
         (20, 0.3, 0.1),
         (59, 0.05, 0.05),
         (100, 0.1, 0.05),
-        (200, 0.05, 0.2),
-        (557, 0.1, 0.01),
+        (120, 0.1, 0.01),
+        (150, 0.05, 0.2),
     ]
 
 
@@ -134,6 +134,7 @@ ALL = [
         solve=fewest_held_out,
         mistakes=[
             Mistake(298, "Round up: with 298 rows the chance is still just above 0.05."),
+            Mistake(298.07, "That solves the inequality. Rows are whole: round it up."),
             Mistake(300, "That is the rule of thumb 3 / α. The exact answer is a little smaller."),
             Mistake(90, "You have swapped α and δ. Solve (1 − α)^m ≤ δ."),
             Mistake(100, "With 1 / α rows, even the largest score violates 37% of the time."),

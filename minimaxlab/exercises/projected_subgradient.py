@@ -8,8 +8,9 @@ import numpy as np
 
 import minimaxlab as ml
 from minimaxlab.checks import Array
-from minimaxlab.exercises.base import ChoiceExercise, Mistake, NumberExercise, Question, is_close
+from minimaxlab.exercises.base import ChoiceExercise, Mistake, NumberExercise, Question
 from minimaxlab.exercises.code import CodeExercise
+from minimaxlab.exercises.slips import is_close
 
 PATH_TOLERANCE = 1e-4  # leaves room for a projection by bisection at every step
 
@@ -128,6 +129,7 @@ ALL = [
         name="project",
         solve=project,
         cases=_projection_cases,
+        forbids=["ml.Box"],
         tolerance=1e-5,
         mistakes=[
             Mistake(
@@ -201,6 +203,7 @@ ALL = [
         solve=algorithm_1,
         cases=_climb_cases,
         accepts=_follows_the_path,
+        forbids=["ml.projected_subgradient", "ml.solve_minimax"],
         tolerance=PATH_TOLERANCE,
         mistakes=[
             Mistake(

@@ -91,6 +91,7 @@ ALL = [
         name="risks_from_labels",
         solve=risks_from_labels,
         cases=_label_cases,
+        forbids=["ml"],
         mistakes=[
             Mistake(
                 lambda y_true, y_pred, loss: risks_from_labels(y_true, y_pred, loss.T),

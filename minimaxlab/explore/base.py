@@ -1,35 +1,25 @@
 """The Explorer: controls above a picture that follows them."""
 
 import textwrap
+import weakref
 from collections.abc import Callable, Mapping
-from pathlib import Path
 from typing import Any
 
-import anywidget
 import ipywidgets as widgets
-import traitlets
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from PIL import Image
 
 from minimaxlab.checks import InfeasibleError
+from minimaxlab.drawing.lifetime import hold
 from minimaxlab.drawing.picture import Picture, canvas_png
-from minimaxlab.drawing.style import INK, styled
+from minimaxlab.drawing.style import INK, NOTICE, styled
+from minimaxlab.explore.screen import Screen, close, with_notice
 
 # From a point of a panel, in its own coordinates, to new values for some controls.
 Drag = Callable[[float, float], Mapping[str, Any]]
-
-
-class Screen(anywidget.AnyWidget):
-    """The browser's side: an image with a few lines of text under it."""
-
-    _esm = Path(__file__).with_name("screen.js").read_text(encoding="utf-8")
-    png = traitlets.Bytes().tag(sync=True)
-    summary = traitlets.Unicode().tag(sync=True)
-    alt = traitlets.Unicode().tag(sync=True)
-    width = traitlets.Int().tag(sync=True)
-    height = traitlets.Int().tag(sync=True)
-    draggable = traitlets.Bool().tag(sync=True)
 
 
 class Explorer(Picture):
@@ -69,7 +59,6 @@ class Explorer(Picture):
         self.figure, self.controls, self.alt = figure, controls, alt
         self.error: Exception | None = None
         self._draw, self._drag = draw, drag or {}
-        self._dragged: Axes | None = None
         self._is_held = False
         self._view: list | None = None
         for axes in figure.axes:
@@ -81,15 +70,17 @@ class Explorer(Picture):
             raise self.error
 
         width, height = figure.canvas.get_width_height()
-        self._screen = Screen(alt=alt, width=width, height=height, draggable=bool(drag))
-        self._screen.on_msg(self._on_pointer)
+        self._screen = Screen(alt=alt, width=width, height=height)
+        self._screen.on_msg(_weakly(self._on_pointer))
         self._show()
         rows = widgets.Layout(flex_flow="row wrap", max_width=f"{width}px")
         panel = panel or widgets.Box(list(controls.values()), layout=rows)
         self.widget = widgets.VBox([panel, self._screen])
         self.widget.add_class("minimaxlab-explorer")
         for control in controls.values():
-            control.observe(self._on_change, "value")
+            control.observe(_weakly(self._on_change), "value")
+        hold(self)
+        weakref.finalize(self, close, self.widget).atexit = False
 
     def set(self, **values: Any) -> "Explorer":
         """Move several controls, and redraw once."""
@@ -111,14 +102,9 @@ class Explorer(Picture):
 
     def _on_pointer(self, _: Any, pointer: dict, buffers: Any) -> None:
         try:
+            axes, drag = list(self._drag.items())[pointer["panel"]]
             pixel = self.figure.transFigure.transform((pointer["x"], pointer["y"]))
-            if pointer["start"]:  # a drag belongs to the panel where it began, wherever it goes
-                self._dragged = next(
-                    (a for a in self._drag if a.bbox.padded(20).contains(*pixel)), None
-                )
-            if self._dragged is not None:
-                point = self._dragged.transData.inverted().transform(pixel)
-                self.set(**self._drag[self._dragged](*point.tolist()))
+            self.set(**drag(*axes.transData.inverted().transform(pixel).tolist()))
         finally:
             self._screen.send({})  # ready for the next position
 
@@ -136,7 +122,7 @@ class Explorer(Picture):
         self._paint()
 
     def _values(self) -> dict[str, Any]:
-        return {name: _rounded(control.value) for name, control in self.controls.items()}
+        return {name: control.value for name, control in self.controls.items()}
 
     def _paint(self) -> None:
         canvas: Any = self.figure.canvas
@@ -154,7 +140,7 @@ class Explorer(Picture):
 
     def _explain(self, message: str) -> None:
         self.summary = message
-        box = {"boxstyle": "round,pad=0.7", "facecolor": "#FFF8E1", "edgecolor": INK}
+        box = {"boxstyle": "round,pad=0.7", "facecolor": NOTICE, "edgecolor": INK}
         wrapped = textwrap.fill(message, 64)
         self.figure.text(0.5, 0.55, wrapped, ha="center", va="center", bbox=box, zorder=99)
 
@@ -173,17 +159,22 @@ class Explorer(Picture):
     def _show(self) -> None:
         with self._screen.hold_sync():
             self._screen.png, self._screen.summary = self.png, self.summary
+            to_shares = self.figure.transFigure.inverted()
+            pads = [axes.bbox.padded(12).transformed(to_shares).bounds for axes in self._drag]
+            self._screen.pads = np.clip(pads, 0, 1).tolist()
+
+    def _still_image(self) -> Image.Image:
+        return with_notice(super()._still_image())
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict, dict]:
         data, metadata = super()._repr_mimebundle_()
         return self.widget._repr_mimebundle_() | data, metadata | {"minimaxlab": "explorer"}
 
 
-def _rounded(value: Any) -> Any:
-    """A browser's slider may report 0.1 as 0.09999999999999999, which would decide a tie."""
-    if isinstance(value, tuple):
-        return tuple(map(_rounded, value))
-    return float(f"{value:.12g}") if isinstance(value, float) else value
+def _weakly(method: Callable) -> Callable:
+    """A callback that does not keep the method's object alive."""
+    reference = weakref.WeakMethod(method)
+    return lambda *arguments: (alive := reference()) and alive(*arguments)
 
 
 def _view_of(axes: Axes) -> tuple:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -107,8 +108,11 @@ def cost_of_caution(
             f"This picture needs a cost that varies, and weights whose hinge risk is below "
             f"{ALPHAS[-1]}. The least here is {safest:.3g}."
         )
-    known = np.array([_convexified_cost(model, f, alpha) for alpha in ALPHAS])
-    sampled = np.array([[_sampled_cost(model, f, a, n, delta) for n in DRAWS] for a in ALPHAS])
+    known_cost = cache(lambda alpha: _convexified_cost(model, f, alpha))
+    sampled_cost = cache(lambda alpha, n: _sampled_cost(model, f, alpha, n, delta))
+    known = np.array([known_cost(alpha) for alpha in ALPHAS])
+    for alpha, n in product(ALPHAS, DRAWS):  # ahead of time, so that the sliders are quick
+        sampled_cost(alpha, n)
 
     figure, (by_alpha, by_n) = new_figure(2)
     oracle: dict = {"color": INK}
@@ -133,20 +137,24 @@ def cost_of_caution(
         return result.value if result.applies else np.nan
 
     def draw(alpha: float, n: int) -> str:
-        i, j = ALPHAS.index(alpha), DRAWS.index(n)
-        extra = sampled[i] - known[i]
-        by_alpha.plot(ALPHAS, sampled[:, j], **found)
-        by_alpha.plot(ALPHAS, known + [bound(a, n) for a in ALPHAS], **limit)
+        alphas, draws = sorted({*ALPHAS, alpha}), sorted({*DRAWS, n})
+        extra, j = (
+            np.array([sampled_cost(alpha, m) for m in draws]) - known_cost(alpha),
+            draws.index(n),
+        )
+        by_alpha.plot(alphas, [sampled_cost(a, n) for a in alphas], **found)
+        by_alpha.plot(alphas, [known_cost(a) + bound(a, n) for a in alphas], **limit)
         by_alpha.axvline(alpha, color=GREY, linewidth=1)
-        by_n.plot(DRAWS, np.where(extra > 1e-9 * spread, extra, np.nan), **found)
-        by_n.plot(DRAWS, [bound(alpha, size) for size in DRAWS], **limit)
+        by_n.plot(draws, np.where(extra > 1e-9 * spread, extra, np.nan), **found)
+        by_n.plot(draws, [bound(alpha, m) for m in draws], **limit)
         by_n.axvline(n, color=GREY, linewidth=1)
         if np.isnan(extra[j]):
             return f"At α = {alpha:g}, no weights are allowed by {n:,} draws. Raise α or n."
         promise = bound(alpha, n)
         return (
-            f"Cost {_rounded(sampled[i, j])} from {n:,} draws; {_rounded(known[i])} with the "
-            f"probabilities known.\nExtra cost {_rounded(extra[j], 2)}. "
+            f"Cost {_rounded(sampled_cost(alpha, n))} from {n:,} draws; "
+            f"{_rounded(known_cost(alpha))} with the probabilities known.\n"
+            f"Extra cost {_rounded(extra[j], 2)}. "
             + ("Too few draws for the bound." if np.isnan(promise) else f"Bound {promise:.2g}.")
         )
 

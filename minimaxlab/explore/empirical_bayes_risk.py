@@ -1,6 +1,7 @@
 """Explorers of the Bayes risk V: how rules make it, and how profiles flatter it."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -27,7 +28,7 @@ from minimaxlab.drawing.style import (
     new_figure,
     styled,
 )
-from minimaxlab.drawing.words import names_for, require_classes
+from minimaxlab.drawing.words import as_set, names_for, require_classes
 from minimaxlab.explore.base import Explorer
 from minimaxlab.explore.controls import ladder, slider, switch
 from minimaxlab.explore.defaults import two_classes
@@ -78,7 +79,7 @@ def envelope_lines(
             costs.plot(places, column, **mark)
         return (
             f"Rule {n_rules} of {len(risks)} has risks ({drawn[-1, 0]:.3g}, {drawn[-1, 1]:.3g}). "
-            f"At a share of {share:.2f}, the lowest line so far is at {lowest:.3g}.\n"
+            f"At a share of {as_set(share)}, the lowest line so far is at {lowest:.3g}.\n"
             f"The lower costs on the right add up to V = {problem.bayes_risk(prior):.3g}."
         )
 
@@ -117,7 +118,7 @@ def profile_plane(X: Any = None, y: Any = None) -> Explorer:
     _scatter(plane, points[training], study.y[training])
     plane.set(xlabel=str(study.table.columns[0]), ylabel=str(study.table.columns[1]))
     extent = (*plane.get_xlim(), *plane.get_ylim())
-    cuts = [_Cut(study, size, extent) for size in sizes]
+    cut_into = cache(lambda size: _Cut(study, size, extent))
     curves.set(xlim=(0.8, 1.25 * sizes[-1]), ylim=(0, 0.6))
     curves.set(xlabel="number of profiles T", ylabel="risk of the Bayes rule")
     log_axis(curves, "x")
@@ -129,16 +130,18 @@ def profile_plane(X: Any = None, y: Any = None) -> Explorer:
     legend(figure, rows | {f"says {names[1]}": area(class_color(1), 0.3)} | styles)
 
     def draw(n_profiles: int, share: float) -> str:
-        prior, i = np.array([1 - share, share]), sizes.index(n_profiles)
-        risks = np.array([cut.risks(prior) for cut in cuts])
-        plane.imshow(
-            cuts[i].image(prior), extent=extent, origin="lower", aspect="auto", interpolation="none"
+        prior, shown = np.array([1 - share, share]), sorted({*sizes, n_profiles})
+        risks, i = (
+            np.array([cut_into(size).risks(prior) for size in shown]),
+            shown.index(n_profiles),
         )
+        cells = cut_into(n_profiles).image(prior)
+        plane.imshow(cells, extent=extent, origin="lower", aspect="auto", interpolation="none")
         for column, style in zip(risks.T, styles.values(), strict=True):
-            curves.plot(sizes, column, **style)
+            curves.plot(shown, column, **style)
         curves.axvline(n_profiles, color=INK, linewidth=1.2)
         return (
-            f"T = {n_profiles}, and a share of {share:.2f}: "
+            f"T = {n_profiles}, and a share of {as_set(share)}: "
             f"the risk is {risks[i, 0]:.2f} on the training rows, and {risks[i, 1]:.2f} held out."
         )
 

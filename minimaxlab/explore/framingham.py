@@ -15,7 +15,7 @@ from minimaxlab.drawing.style import (
     new_figure,
     styled,
 )
-from minimaxlab.drawing.words import class_name, require_classes
+from minimaxlab.drawing.words import as_set, class_name, require_classes
 from minimaxlab.explore.base import Explorer
 from minimaxlab.explore.controls import ladder, slider
 from minimaxlab.minimax import experiments
@@ -34,8 +34,7 @@ def beta_dial(sweep: BetaSweep | None = None) -> Explorer:
     require_classes(len(sweep.classes), 2)
     shares = np.linspace(0, 1, 201)
     values = np.mean([p.bayes_risk(np.c_[1 - shares, shares]) for p in sweep.problems], axis=0)
-    priors, training = sweep.priors.mean(axis=0), sweep.training_risks.mean(axis=0)
-    held_out = np.nanmean(sweep.test_risks, axis=0)
+    betas = sweep.betas.tolist()
     first, second = map(class_name, sweep.classes)
     top = 1.12 * sweep.problems[0].loss.max()
 
@@ -58,26 +57,30 @@ def beta_dial(sweep: BetaSweep | None = None) -> Explorer:
     )
 
     def draw(beta: float) -> str:
-        i = np.abs(sweep.betas - beta).argmin()
-        low, high = sweep.boxes[i].corners()[[-1, 0], 1]
-        value = sweep.risk[:, i].mean()
+        run, i = (sweep, betas.index(beta)) if beta in betas else (sweep.at([beta]), 0)
+        low, high = run.boxes[i].corners()[[-1, 0], 1]
+        share, value = run.priors[:, i, 1].mean(), run.risk[:, i].mean()
+        training, held_out = run.training_risks[:, i].mean(0), np.nanmean(run.test_risks[:, i], 0)
         envelope.axvspan(low, high, color=BOX, alpha=0.15)
-        envelope.plot([0, 1], training[i], color=BOX)
-        envelope.plot(priors[i, 1], value, **dot(BOX))
-        for offset, risks, color in [(-0.2, training[i], PALE), (0.2, held_out[i], BOX)]:
+        envelope.plot([0, 1], training, color=BOX)
+        envelope.plot(share, value, **dot(BOX))
+        for offset, risks, color in [(-0.2, training, PALE), (0.2, held_out, BOX)]:
             bars.bar(np.arange(2) + offset, risks, 0.38, color=color)
         return (
             f"β = {beta:g}: the share of {second} lies in [{low:.2f}, {high:.2f}]. "
-            f"Nature picks {priors[i, 1]:.2f}, where V = {value:.2f}.\n"
-            f"Risk of {first}: {training[i, 0]:.2f} in training, {held_out[i, 0]:.2f} held out. "
-            f"Of {second}: {training[i, 1]:.2f} and {held_out[i, 1]:.2f}."
+            f"Nature picks {share:.2f}, where V = {value:.2f}.\n"
+            f"Risk of {first}: {training[0]:.2f} in training, {held_out[0]:.2f} held out. "
+            f"Of {second}: {training[1]:.2f} and {held_out[1]:.2f}."
         )
 
-    betas = sweep.betas.tolist()
     return Explorer(
         figure,
         draw,
-        {"beta": ladder("size of the box, β", betas[len(betas) // 2], betas)},
+        {
+            "beta": ladder(
+                "size of the box, β", betas[len(betas) // 2], sorted(betas), limits=(0.0, 1)
+            )
+        },
         alt="The curve V with the box and its rule's risk line; bars of that rule's class risks.",
     )
 
@@ -117,7 +120,9 @@ def new_clinic(comparison: Comparison | None = None) -> Explorer:
         lines.axvline(share, color=INK, linewidth=1.2)
         bars.bar(range(4), risks, 0.7, color=colors)
         listed = "; ".join(f"{name} {risk:.2f}" for name, risk in zip(names, risks, strict=True))
-        return f"Risks when the share is {share:.2f}: {listed}.\nLowest: {names[risks.argmin()]}."
+        return (
+            f"Risks when the share is {as_set(share)}: {listed}.\nLowest: {names[risks.argmin()]}."
+        )
 
     start = comparison.optima.loc["Bayes"].iloc[:, -1].mean()
     return Explorer(

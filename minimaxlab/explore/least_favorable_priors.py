@@ -21,7 +21,7 @@ from minimaxlab.drawing.style import (
     styled,
 )
 from minimaxlab.drawing.triangle import from_plane, to_plane
-from minimaxlab.drawing.words import listed
+from minimaxlab.drawing.words import as_set, listed
 from minimaxlab.explore.base import Explorer
 from minimaxlab.explore.controls import slider, switch
 from minimaxlab.explore.defaults import three_classes, two_classes
@@ -75,7 +75,7 @@ def risk_set_gap(
         lines.plot(share, value, **dot(BAYES, "s"))
         return (
             f"Your rule has risks ({risks[0]:.3g}, {risks[1]:.3g}). "
-            f"At a share of {share:.2f}, V = {value:.3g}.\n{_gap_sentence(worst, value, top)}"
+            f"At a share of {as_set(share)}, V = {value:.3g}.\n{_gap_sentence(worst, value, top)}"
         )
 
     def nearest_rule(x: float, y: float) -> dict:

@@ -24,6 +24,7 @@ from minimaxlab.drawing.style import (
     new_figure,
     styled,
 )
+from minimaxlab.drawing.words import as_set
 from minimaxlab.explore.base import Explorer
 from minimaxlab.explore.controls import ladder, menu, slider
 from minimaxlab.neyman_pearson import bounds
@@ -80,12 +81,12 @@ def sample_size_planner(n_held_out: int = 100, n_base: int = 10) -> Explorer:
         return (
             f"Take rank k = {k:,} of m = {m:,}. "
             f"The chance of a violation is {violation_probability(m, k, alpha):.3f}.\n"
-            f"The mean type I error is {mean_type1(m, k):.3f}, against α = {alpha:.2f}.\n"
+            f"The mean type I error is {mean_type1(m, k):.3f}, against α = {as_set(alpha)}.\n"
             f"Fewest rows: {least_held_out(alpha, delta):,} here, and {vote_rows:,} for the vote."
         )
 
     controls = {
-        "m": ladder("held-out rows, m", n_held_out, sizes),
+        "m": ladder("held-out rows, m", n_held_out, sizes, limits=(1, int(grid[-1]))),
         "alpha": slider("level α", 0.1, 0.01, 0.2),
         "delta": ladder("allowed violations, δ", 0.05, [0.001, 0.01, 0.05, 0.1, 0.2, 0.5]),
     }
@@ -156,4 +157,4 @@ def _verdict(pair: Mapping[str, NPBand], alpha: float) -> str:
         verdict = f"The bands are apart: {ahead} is the more powerful."
     else:
         verdict = "The bands overlap: they do not tell the two apart."
-    return f"Power at α = {alpha:.3f}: {listed}.\n{verdict}"
+    return f"Power at α = {as_set(alpha, 3)}: {listed}.\n{verdict}"

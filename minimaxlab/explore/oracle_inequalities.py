@@ -1,5 +1,8 @@
 """Explorers of what the strict constraint costs in type II error."""
 
+from functools import cache
+from itertools import product
+
 import numpy as np
 
 from minimaxlab.checks import InfeasibleError
@@ -15,6 +18,7 @@ from minimaxlab.drawing.style import (
     new_figure,
     styled,
 )
+from minimaxlab.drawing.words import as_set
 from minimaxlab.explore.base import Explorer
 from minimaxlab.explore.controls import ladder, slider
 from minimaxlab.illustrations.excess import ExcessAtSize, error_steps, excess_by_size
@@ -71,8 +75,8 @@ def gamma_sensitivity(model: VoteModel | None = None, surrogate: Phi = "hinge") 
         axes.axvline(alpha - nu, **GUIDE)
         axes.plot(alpha - nu, end, **marks["at α − ν"])
         return (
-            f"γ({alpha:.2f}) = {start:.3f}, and ν₀ = {room:.3f}. "
-            f"Taking off ν = {nu:.2f} raises γ by {end - start:.3f}.\n"
+            f"γ({as_set(alpha)}) = {start:.3f}, and ν₀ = {room:.3f}. "
+            f"Taking off ν = {as_set(nu)} raises γ by {end - start:.3f}.\n"
             f"The printed bound on that rise is {promised[0]:.3f}; the tighter, {promised[1]:.3f}."
         )
 
@@ -102,10 +106,13 @@ def excess_against_n(
     Pass your own `ml.VoteModel`. Each bound is drawn only at the sizes where it applies.
     """
     model = GaussianModel([3]).stumps() if model is None else model
-    studies = {
-        p: excess_by_size(model, SIZES, alpha=alpha, p=p, delta=delta, surrogate=surrogate)
-        for p in OTHER_SHARES
-    }
+
+    @cache
+    def at_size(n: int, p: float) -> ExcessAtSize:
+        return excess_by_size(model, [n], alpha=alpha, p=p, delta=delta, surrogate=surrogate)[0]
+
+    for n, p in product(SIZES, OTHER_SHARES):  # ahead of time, so that the sliders are quick
+        at_size(n, p)
     ceiling = get_surrogate(surrogate).ceiling
     styles = {
         "bound in n": {"color": INK, "linewidth": 1.2, "marker": "^", "markersize": 7},
@@ -123,14 +130,15 @@ def excess_against_n(
     legend(figure, styles | {"20 training sets": runs, "above φ(1)": area(GREY, 0.2)})
 
     def draw(n: int, p: float) -> str:
-        study = studies[p]
+        sizes = sorted({*SIZES, n})
+        study = [at_size(size, p) for size in sizes]
         lines = zip(*map(_three_bounds, study), strict=True)
         for line, style in zip(lines, styles.values(), strict=True):
-            axes.plot(SIZES, [b.value if b.applies else np.nan for b in line], **style)
+            axes.plot(sizes, [b.value if b.applies else np.nan for b in line], **style)
         observed = np.concatenate([row.observed for row in study]).clip(min=LEAST_SHOWN)
-        axes.plot(np.repeat(SIZES, [len(row.observed) for row in study]), observed, **runs)
+        axes.plot(np.repeat(sizes, [len(row.observed) for row in study]), observed, **runs)
         axes.axvline(n, **GUIDE)
-        row = study[SIZES.index(n)]
+        row = at_size(n, p)
         in_n, in_sizes, tighter = (
             f"{b.value:.3g}" if b.applies else "does not apply" for b in _three_bounds(row)
         )
@@ -148,7 +156,7 @@ def excess_against_n(
         draw,
         {
             "n": rows,
-            "p": ladder("share of class +1, p", 0.5, OTHER_SHARES),
+            "p": ladder("share of class +1, p", 0.5, OTHER_SHARES, limits=(0.01, 0.99)),
         },
         drag={axes: lambda x, _: {"n": min(SIZES, key=lambda n: abs(np.log(n / x)))}},
         alt="Simulated excess errors against sample size on log axes, far below three bounds.",
@@ -183,16 +191,16 @@ def type2_cliff(model: VoteModel | None = None) -> Explorer:
             axes.hlines(steps[:, k], ends[:-1], ends[1:], **true)
             axes.plot(weight, errors[k], zorder=3, **here)
         panels[0].axhline(alpha, **GUIDE)
-        summary = f"At λ = {weight:.2f}, R⁻ = {errors[0]:.2f} and R⁺ = {errors[1]:.2f}.\n"
+        summary = f"At λ = {as_set(weight)}, R⁻ = {errors[0]:.2f} and R⁺ = {errors[1]:.2f}.\n"
         best = steps[steps[:, 0] <= round(alpha, 12), 1].min(initial=np.inf)
         if best == np.inf:
-            return f"{summary}No vote has R⁻ ≤ {alpha:.2f}."
+            return f"{summary}No vote has R⁻ ≤ {as_set(alpha)}."
         panels[1].axhline(best, **GUIDE)
         below = steps[steps[:, 0] < round(alpha, 12), 1].min(initial=np.inf)
         strictly = f"the least is {below:.2f}" if below < np.inf else "there is no vote"
         return (
-            f"{summary}With R⁻ ≤ {alpha:.2f}, the least R⁺ is {best:.2f}. "
-            f"With R⁻ < {alpha:.2f}, {strictly}."
+            f"{summary}With R⁻ ≤ {as_set(alpha)}, the least R⁺ is {best:.2f}. "
+            f"With R⁻ < {as_set(alpha)}, {strictly}."
         )
 
     return Explorer(

@@ -209,7 +209,7 @@ def bound_against_error(
         )
 
     controls = {
-        "factor": ladder("multiply the loss by", 1, [1, 10, 100, 1000]),
+        "factor": ladder("multiply the loss by", 1, [1, 10, 100, 1000], limits=(0.01, 1000)),
         "steps": menu("steps γ", list(STEPS)),
     }
     alt = "The true error and two forms of its bound against the number of steps, on log scales."

@@ -24,9 +24,9 @@ from minimaxlab.drawing.style import (
     new_figure,
     styled,
 )
-from minimaxlab.drawing.words import class_name, require_classes
+from minimaxlab.drawing.words import as_set, class_name, require_classes
 from minimaxlab.explore.base import Explorer
-from minimaxlab.explore.controls import menu, range_slider, slider
+from minimaxlab.explore.controls import Number, menu, range_slider, slider
 from minimaxlab.inputs.labels import read_loss
 from minimaxlab.inputs.predictions import Predictions, read_predictions
 from minimaxlab.metrics import confusion_risks
@@ -66,7 +66,7 @@ def prior_shift(y: ArrayLike | None = None, said: Said | None = None, loss: Any 
         blocks.bar([0, prior[0]], [first, second], prior, align="edge", color=colors)
         blocks.axhline(risks[chosen], **LINES[chosen])
         return (
-            f"Risk of {rule}: {prior[0]:.2f} × {first:.3g} + {share:.2f} × {second:.3g} = "
+            f"Risk of {rule}: {as_set(prior[0])} × {first:.3g} + {as_set(share)} × {second:.3g} = "
             f"{risks[chosen]:.3g}. Its worst case is {max(first, second):.3g}.\n"
             + _ranking(rules, risks)
         )
@@ -118,13 +118,11 @@ def loss_editor(y: ArrayLike | None = None, said: Said | None = None, loss: Any 
         return _ranking(rules, risks)
 
     controls = {
-        f"L{k + 1}{decision + 1}": widgets.BoundedFloatText(
+        f"L{k + 1}{decision + 1}": Number(
+            f"the loss of deciding {names[decision]} when the truth is {names[k]}",
             start[k, decision],
-            min=0,
-            max=1000 * unit,
-            step=10 ** np.floor(np.log10(unit)),
-            tooltip=f"the loss of deciding {names[decision]} when the truth is {names[k]}",
-            layout=widgets.Layout(width="110px"),
+            low=0.0,
+            high=10_000.0 * unit,
         )
         for k, decision in product((0, 1), repeat=2)
     }
@@ -246,6 +244,4 @@ def _whole_range(label: str, values: Array) -> Any:
     step = 10.0**-digits
     low, high = np.floor(values.min() / step) * step, np.ceil(values.max() / step) * step
     low, high = min(low, values.min()), max(high, values.max())  # whatever the rounding did
-    control = range_slider(label, (low, high), low, high, step)
-    control.readout_format = f".{max(digits, 0)}f"
-    return control
+    return range_slider(label, (low, high), low, high, step)

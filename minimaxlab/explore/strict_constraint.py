@@ -35,6 +35,7 @@ from minimaxlab.neyman_pearson.surrogates import SURROGATES, Surrogate, get_surr
 from minimaxlab.neyman_pearson.vote_model import VoteModel
 
 SIZES = [557, 3000, 10_000, 30_000, 100_000, 300_000, 10**6, 10**7, 10**8]
+LEAST_ROWS = 20  # that can be typed
 MARGIN_SHARES = [0, 0.01, 0.02, 0.03, 0.05, 0.1, 0.25, 0.5, 1]
 Phis = Sequence[str | Surrogate]
 
@@ -112,14 +113,14 @@ def feasible_votes(
     names = corner_names(model.n_base, names, "h")
     phis = {phi.name: phi for phi in map(get_surrogate, surrogates)}
     weights, mesh = grid(30)
-    sizes = np.geomspace(SIZES[0], SIZES[-1], 60)
+    sizes = np.geomspace(LEAST_ROWS, SIZES[-1], 60)
     least_level = cache(lambda name: model.least_level(phis[name]))
     oracle = cache(lambda alpha, name: model.solve(alpha, phis[name]).weights)
 
     figure, (triangle, levels) = new_figure(2)
     draw_triangle(triangle, names)
     log_axis(levels, "x")
-    levels.set(xlim=(SIZES[0], SIZES[-1]), ylim=(0, 0.82))
+    levels.set_ylim(0, 0.82)
     levels.set(xlabel="protected rows", ylabel="level asked of the sample")
     star, safest = dot(INK, "*", markersize=15, zorder=4), {"color": GREY, "linestyle": ":"}
     learned = dot(NP, markeredgecolor=INK, zorder=5)
@@ -133,6 +134,7 @@ def feasible_votes(
         )
         margin = bounds.margin(n, 3, delta, phi)
         levels.plot(sizes, alpha - bounds.tau(3, delta, phi) / np.sqrt(sizes), color=NP)
+        levels.set_xlim(SIZES[0] if n >= SIZES[0] else n / 1.5, SIZES[-1])
         levels.axvline(n, color=GREY, linewidth=1)
         levels.axhline(alpha, **LEVEL_LINE)
         levels.axhline(least_level(surrogate), **safest)
@@ -155,7 +157,7 @@ def feasible_votes(
         )
 
     controls = {
-        "n": ladder("protected rows", 30_000, SIZES),
+        "n": ladder("protected rows", 30_000, SIZES, limits=(LEAST_ROWS, SIZES[-1])),
         "alpha": slider("level α", 0.2, 0.01, 0.8),
         "surrogate": _menu_of(list(phis.values())),
         "seed": slider("training set", 1, 1, 20, 1),
@@ -185,9 +187,8 @@ def margin_trials(
         return hinge_type1_errors(population, n, level)
 
     figure, (runs, rates) = new_figure(2)
-    top = max(1.4 * alpha, 1.03 * np.nanmax(np.r_[0, true_errors(SIZES[0], 0)]))
     runs.axhline(alpha, **LEVEL_LINE)
-    runs.set(xlim=(0, 1000), ylim=(0, top), xlabel="training set")
+    runs.set(xlim=(0, 1000), xlabel="training set")
     runs.set_ylabel("true surrogate type I error")
     rates.axhline(delta, color=INK, linestyle=":")
     rates.set(xlim=(-0.3, len(MARGIN_SHARES) - 0.7), ylim=(-0.02, 0.8))
@@ -197,17 +198,20 @@ def margin_trials(
     legend(figure, styles | {"α": LEVEL_LINE, "δ": {"color": INK, "linestyle": ":"}})
 
     def draw(n: int, share: float) -> str:
+        widest = np.nanmax(np.r_[0, true_errors(min(n, SIZES[0]), 0)])
+        runs.set_ylim(0, max(1.4 * alpha, 1.03 * widest))
         lines = []
         for (name, style), part in zip(styles.items(), (0, share), strict=True):
             runs.plot(true_errors(n, part), **style, markersize=3)
             lines.append(f"{name.capitalize()}: {_tally(true_errors(n, part), alpha)}")
         violations = [np.mean(true_errors(n, part) > alpha) for part in MARGIN_SHARES]
         rates.plot(violations, color=GREY)
-        rates.plot(MARGIN_SHARES.index(share), violations[MARGIN_SHARES.index(share)], **dot(NP))
+        place = np.interp(share, MARGIN_SHARES, range(len(MARGIN_SHARES)))
+        rates.plot(place, np.mean(true_errors(n, share) > alpha), **dot(NP))
         return "\n".join(lines)
 
     controls = {
-        "n": ladder("protected rows", 10_000, SIZES[:7]),
+        "n": ladder("protected rows", 10_000, SIZES[:7], limits=(LEAST_ROWS, SIZES[-1])),
         "share": ladder("part of the margin", 1, MARGIN_SHARES),
     }
     return Explorer(

@@ -1,6 +1,6 @@
 """Explorers of lesson 07: the two errors of a threshold, and of a rule learned from a sample."""
 
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -31,6 +31,7 @@ from minimaxlab.neyman_pearson import bounds
 from minimaxlab.neyman_pearson.vote_model import ZERO_ONE, VoteModel
 
 MARGIN_SIGNS = {"empirical": 0, "relaxed": 1, "strict": -1}
+SIZES = [300, 557, 1000, 2000, 10_000, 50_000]
 PROTECTED, OTHER = class_color(1), class_color(0)  # as the sick and the healthy had before
 
 
@@ -120,7 +121,9 @@ def thousand_training_sets(
     population = GaussianModel([1]).stumps(0.04 * np.arange(99)) if model is None else model
     if not isinstance(population, VoteModel):
         raise ValueError("model must be a VoteModel, such as GaussianModel([2]).stumps().")
-    runs = cache(lambda n_protected: FiniteClassRuns(population, n_protected, n_other))
+    runs = lru_cache(len(SIZES))(
+        lambda n_protected: FiniteClassRuns(population, n_protected, n_other)
+    )
     numbers = np.arange(1, 1001)
 
     figure, (first, second) = new_figure(2, height=3.6, sharey=True, width_ratios=[3, 2])
@@ -153,7 +156,7 @@ def thousand_training_sets(
 
     controls = {
         "constraint": menu("constraint", list(MARGIN_SIGNS)),
-        "n_protected": ladder("protected rows", 557, [300, 557, 1000, 2000, 10_000, 50_000]),
+        "n_protected": ladder("protected rows", 557, SIZES, limits=(20, 10**6)),
         "alpha": slider("level α", 0.1, 0.02, 0.2),
     }
     return Explorer(

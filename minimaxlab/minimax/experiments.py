@@ -72,6 +72,8 @@ class BetaSweep(Result):
     betas: Array
     boxes: list[Box] = field(repr=False)  #: one per beta
     problems: list[DiscreteProblem] = field(repr=False)  #: one per fold
+    ends: tuple[Array, Array] = field(repr=False)  #: the training and minimax priors
+    held_out: list[Array] = field(repr=False)  #: each fold's K x T counts of held-out rows
     priors: Array  #: folds x betas x K: the least favorable priors
     training_risks: Array  #: folds x betas x K: the rule's class-conditional risks
     test_risks: Array  #: the same on the held-out rows; NaN for a class that a fold lacks
@@ -85,6 +87,11 @@ class BetaSweep(Result):
     def spread(self) -> Array:
         """Folds x betas: psi of eq. (20), on the training rows."""
         return np.ptp(self.training_risks, axis=-1)
+
+    def at(self, betas: ArrayLike) -> "BetaSweep":
+        """The same folds and profiles, with other boxes."""
+        betas = checks.numbers(betas, "betas", 1)
+        return _sweep(self.classes, self.ends, self.problems, self.held_out, betas)
 
 
 def profile_curve(
@@ -205,18 +212,32 @@ def sweep_beta(
     """Cross-validate the box-constrained rule for each box B_beta of eq. (19)."""
     study, betas = Study(X, y, loss, n_folds, random_state), checks.numbers(betas, "betas", 1)
     ends = study.training_and_minimax_priors(n_profiles)
-    boxes = [Box.from_beta(*ends, beta) for beta in betas]
+    folds = progress(study.folds(n_profiles), "Folds", n_folds)
+    problems, held_out = zip(
+        *((fold.problem, fold.counts(fold.test)) for fold in folds), strict=True
+    )
+    return _sweep(study.classes, ends, list(problems), list(held_out), betas)
 
-    def measure(fold: Fold, box: Box) -> list[Array]:
-        solution = solve_minimax(fold.problem, box)
-        test_risks = study.class_means(fold.losses(solution.rule), fold.test)
+
+def _sweep(
+    classes: np.ndarray,
+    ends: tuple[Array, Array],
+    problems: list[DiscreteProblem],
+    held_out: list[Array],
+    betas: Array,
+) -> BetaSweep:
+    def measure(problem: DiscreteProblem, counts: Array, box: Box) -> list[Array]:
+        solution = solve_minimax(problem, box)
+        with np.errstate(invalid="ignore"):
+            test_risks = (counts @ solution.rule * problem.loss).sum(axis=1) / counts.sum(axis=1)
         return [solution.prior, solution.conditional_risks, test_risks]
 
-    problems, results = [], []
-    for fold in progress(study.folds(n_profiles), "Folds", n_folds):
-        problems.append(fold.problem)
-        results.append([measure(fold, box) for box in boxes])
-    return BetaSweep(study.classes, betas, boxes, problems, *np.moveaxis(np.array(results), 2, 0))
+    boxes = [Box.from_beta(*ends, beta) for beta in betas]
+    results = [
+        [measure(*fold, box) for box in boxes] for fold in zip(problems, held_out, strict=True)
+    ]
+    measured: Array = np.moveaxis(np.array(results), 2, 0)
+    return BetaSweep(classes, betas, boxes, problems, ends, held_out, *measured)
 
 
 def _frame(rows: dict, index_names: list[str], columns: list[str]) -> pd.DataFrame:

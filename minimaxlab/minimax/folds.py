@@ -58,11 +58,15 @@ class Fold:
         self.points = quantiser.encoder_.transform(study.table)
         self.profiles = quantiser.cells_.predict(self.points)
         self.centroids = quantiser.cells_.cluster_centers_[self.profiles]
-        counts = count_table(
-            study.y[training], self.profiles[training], len(study.classes), quantiser.n_profiles_
-        )
+        self.n_profiles = quantiser.n_profiles_
+        counts = self.counts(training)
         self.prior = counts.sum(axis=1) / len(training)
         self.problem = DiscreteProblem.from_counts(counts, study.loss)
+
+    def counts(self, rows: Indices) -> Array:
+        """The K x T table of these rows."""
+        study = self.study
+        return count_table(study.y[rows], self.profiles[rows], len(study.classes), self.n_profiles)
 
     def losses(self, rule: Rule) -> Array:
         """The expected loss of a rule on each row."""

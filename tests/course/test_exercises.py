@@ -69,4 +69,4 @@ def test_an_answer_that_raises_is_reported_as_text():
     feedback = EXERCISES["held_out_risks"].check(broken)
     assert not feedback.passed
     assert "raised KeyError: '<img>'" in feedback.message
-    assert "<img>" not in feedback._repr_html_()
+    assert "<img>" not in feedback._output()[0]["text/html"]
