@@ -16,7 +16,7 @@ from minimaxlab.checks import InfeasibleError
 from minimaxlab.drawing.lifetime import hold
 from minimaxlab.drawing.picture import Picture, canvas_png
 from minimaxlab.drawing.style import INK, NOTICE, styled
-from minimaxlab.explore.screen import Screen, close, with_notice
+from minimaxlab.explore.screen import SAVED, Screen, close, with_notice
 
 # From a point of a panel, in its own coordinates, to new values for some controls.
 Drag = Callable[[float, float], Mapping[str, Any]]
@@ -168,6 +168,7 @@ class Explorer(Picture):
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict, dict]:
         data, metadata = super()._repr_mimebundle_()
+        metadata["image/png"]["alt"] += f" {SAVED}"
         return self.widget._repr_mimebundle_() | data, metadata | {"minimaxlab": "explorer"}
 
 

@@ -10,7 +10,7 @@ import traitlets
 from minimaxlab.drawing.words import as_set
 from minimaxlab.explore.typed_numbers import read_number
 
-WIDTH = "440px"
+WIDTH = 420  # pixels
 
 
 class Number(widgets.Box, widgets.ValueWidget):
@@ -24,19 +24,20 @@ class Number(widgets.Box, widgets.ValueWidget):
     def __init__(self, label: str, value: Any, low: float, high: float, rungs: Any = ()) -> None:
         self.min, self.max, self.rungs = low, high, np.asarray(rungs)
         self._is_pair, self._is_whole = isinstance(value, tuple), isinstance(low, int)
-        width = f"{2.5 + max(7, len(self._written(high)))}ch"
+        box_width = 10 + 8 * max(6, len(self._written(high)))  # pixels
         self.boxes = [
-            widgets.Text(continuous_update=False, tooltip=label, layout={"width": width})
+            widgets.Text(continuous_update=False, tooltip=label, layout={"width": f"{box_width}px"})
             for _ in np.atleast_1d(value)
         ]
-        kind = widgets.IntRangeSlider if self._is_pair else widgets.IntSlider
-        self.slider = kind(max=max(len(self.rungs) - 1, 0), readout=False, **_look(label))
-        self.slider.layout = {"width": "0", "flex": "1", "display": None if len(rungs) else "none"}
-        self.complaint = widgets.Label(layout={"display": "none", "width": "100%"})
-        super().__init__(
-            [self.slider, *self.boxes, self.complaint],
-            layout={"flex_flow": "row wrap", "width": WIDTH if len(rungs) else "auto"},
+        self.slider = (widgets.IntRangeSlider if self._is_pair else widgets.IntSlider)(
+            max=max(len(rungs) - 1, 0),
+            readout=False,
+            **_look(label, width="0", flex="1", display=None if len(rungs) else "none"),
         )
+        self.complaint = widgets.Label(layout={"display": "none", "width": "100%"})
+        width = f"{WIDTH + box_width * self._is_pair}px" if len(rungs) else "auto"
+        parts = [self.slider, *self.boxes, self.complaint]
+        super().__init__(parts, layout={"flex_flow": "row wrap", "width": width})
         self.add_class("minimaxlab-number")
         self.value = value
         self.slider.observe(self._on_slide, "value")
@@ -122,13 +123,11 @@ def ladder(label: str, value: float, rungs: Sequence[float], limits: tuple | Non
 def menu(label: str, options: Sequence[str] | Mapping[str, Any]) -> Any:
     """A drop-down list that starts on its first option."""
     listed = list(options.items()) if isinstance(options, Mapping) else options
-    return widgets.Dropdown(
-        options=listed, layout={"width": WIDTH, "margin": "2px 0"}, **_look(label)
-    )
+    return widgets.Dropdown(options=listed, **_look(label, width=f"{WIDTH - 4}px"))
 
 
 def switch(label: str, value: bool = False) -> Any:
-    return widgets.Checkbox(value, layout={"width": WIDTH, "margin": "2px 0"}, **_look(label))
+    return widgets.Checkbox(value, **_look(label, width=f"{WIDTH - 4}px"))
 
 
 def player(steps: Number, interval: int = 200) -> Any:
@@ -144,9 +143,10 @@ def _steps(low: float, high: float, step: float) -> np.ndarray:
     return rungs.round(6 - int(np.log10(step)))
 
 
-def _look(label: str) -> dict:
+def _look(label: str, **layout: Any) -> dict:
     return {
         "description": label.replace("$", r"\$"),  # or MathJax would typeset a user's label
         "tooltip": label,
         "style": {"description_width": "170px"},
+        "layout": layout,
     }

@@ -37,7 +37,9 @@ function render({ model, el }) {
     const explorer = el.closest(".minimaxlab-explorer");
     if (!explorer || !frame.offsetHeight) return;
     laidOut.disconnect();
-    explorer.addEventListener("focusin", (event) => event.target.select?.());
+    for (const type of ["focusin", "click", "change"]) {
+      explorer.addEventListener(type, (event) => event.target.select?.()); // ready to be typed over
+    }
     watchKernel(model.widget_manager?.kernel, explorer);
     bringIntoView(explorer);
   });
@@ -54,7 +56,8 @@ function watchKernel(kernel, explorer) {
   let isGone = false;
   function update() {
     isGone ||= kernel.isDisposed || /restarting|terminating|dead/.test(kernel.status);
-    explorer.classList.toggle("minimaxlab-asleep", isGone || kernel.connectionStatus === "disconnected");
+    const isAway = kernel.connectionStatus === "disconnected";
+    explorer.classList.toggle("minimaxlab-asleep", isGone || isAway);
   }
   for (const signal of ["statusChanged", "connectionStatusChanged", "disposed"]) {
     kernel?.[signal]?.connect(update);

@@ -11,6 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 from minimaxlab.drawing.style import INK, NOTICE
 
 REVIVAL = "To bring it alive, run the cells down to this one: Shift+Enter, or Run > Run All Cells."
+SAVED = f"A saved picture. {REVIVAL}"
 
 
 class Screen(anywidget.AnyWidget):
@@ -33,7 +34,7 @@ def with_notice(image: Image.Image) -> Image.Image:
     noticed = Image.new("RGB", (image.width, image.height + 28), NOTICE)
     noticed.paste(image, (0, 28))
     font = ImageFont.truetype(str(findfont("DejaVu Sans")), 15)
-    ImageDraw.Draw(noticed).text((10, 14), f"A saved picture. {REVIVAL}", INK, font, anchor="lm")
+    ImageDraw.Draw(noticed).text((10, 14), SAVED, INK, font, anchor="lm")
     return noticed
 
 

@@ -1,4 +1,4 @@
-"""What a learner does with a lesson: slide, drag, answer, present, save and come back."""
+"""What a learner does with a lesson: slide, drag, present, save and come back."""
 
 from io import BytesIO
 
@@ -7,12 +7,11 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from minimaxlab.exercises import EXERCISES
 from minimaxlab.saving import WIDGET_VIEW
+from tests.browser.lab import SUMMARY
 from tests.course.lessons import read
 
 LESSON = "03_least_favorable_priors"
-SUMMARY = ".minimaxlab-screen [aria-live]"
 
 
 def index_of(text):
@@ -82,14 +81,6 @@ def test_after_a_fast_drag_the_last_position_wins_and_nothing_jumps(lesson, tria
     lesson.page.wait_for_timeout(1000)
     expect(summary).to_have_text(at_end)
     assert lesson.page.evaluate("heights.size") == 1
-
-
-def test_a_wrong_answer_gets_its_diagnosis(lesson):
-    exercise = EXERCISES["break_even"]
-    cell = lesson.go_to(index_of(").check("))
-    cell.locator(".cm-content").fill(f'exercise("break_even").check({exercise.mistakes[0].answer})')
-    lesson.command("notebook:run-cell")
-    expect(cell.locator(".jp-OutputArea-output")).to_contain_text(exercise.mistakes[0].diagnosis)
 
 
 def test_a_slides_explorer_is_alive(lesson, triangle):

@@ -1,7 +1,10 @@
+import gc
 import subprocess
 import sys
+import weakref
 from io import BytesIO
 
+import matplotlib.style
 import numpy as np
 import pytest
 from PIL import Image
@@ -69,6 +72,22 @@ def test_a_sliders_rounding_noise_does_not_reach_the_drawing():
 def test_labels_are_drawn_as_typed():
     label = r"_<b> $\nosuchcommand$"  # mathtext would raise on it, and a legend would drop it
     assert toy(label=label).figure.legends[0].get_texts()[0].get_text() == label
+
+
+@pytest.mark.parametrize("draw", [toy, lambda: ml.figures.four_criteria(0.05, (0.05, 0.3), 0.15)])
+def test_the_readers_style_does_not_reach_a_picture(draw):
+    with matplotlib.style.context(["dark_background", {"font.family": "serif"}]):
+        in_the_dark = draw().png
+        assert matplotlib.rcParams["text.color"] == "white"  # and theirs is left as it was
+    assert in_the_dark == draw().png
+
+
+def test_an_explorer_that_nobody_holds_is_freed_with_its_widgets():
+    explorer = toy()
+    figure, box = weakref.ref(explorer.figure), explorer.controls["height"].boxes[0]
+    del explorer
+    gc.collect()
+    assert (figure(), box.comm) == (None, None)
 
 
 def test_importing_the_package_loads_no_drawing_library():

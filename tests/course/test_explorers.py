@@ -1,21 +1,24 @@
 """Every explorer, with every control pushed to its extremes."""
 
+from io import BytesIO
 from itertools import product
 
 import ipywidgets as widgets
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
+from PIL import Image
 
 import minimaxlab as ml
+from minimaxlab.explore.controls import Number
+from minimaxlab.explore.typed_numbers import read_number
 
 
 def extremes(control):
     if isinstance(control, widgets.Checkbox):
         return [False, True]
     if hasattr(control, "options"):
-        values = [option[1] if isinstance(option, tuple) else option for option in control.options]
-        return [values[0], values[-1]] if isinstance(control, widgets.SelectionSlider) else values
+        return [option[1] if isinstance(option, tuple) else option for option in control.options]
     if isinstance(control.value, tuple):
         return [(control.min, control.min), (control.max, control.max), (control.min, control.max)]
     return [control.min, control.max]
@@ -63,14 +66,34 @@ def test_extremes_together(explorer):
         assert_sound(explorer.set(**dict(zip(explorer.controls, settings[i], strict=True))))
 
 
+def test_any_typed_value_within_the_limits_is_drawn(explorer):
+    rng = np.random.default_rng(0)
+    for control in (c for c in explorer.controls.values() if isinstance(c, Number)):
+        rungs = control.rungs if len(control.rungs) else [0, 9]
+        between = np.interp(rng.uniform(0, len(rungs) - 1, 2), range(len(rungs)), rungs)
+        for box, number in product(control.boxes, between):
+            number = round(number) if isinstance(control.min, int) else float(f"{number:.4g}")
+            box.value = str(number)
+            assert number in np.atleast_1d(control.value)
+            assert read_number(box.value) == number
+            assert_sound(explorer)
+
+
 def test_drags_inside_and_far_outside_the_figure(explorer):
-    for axes in explorer._drag:
-        x, y = np.mean(axes.get_position().get_points(), axis=0)
-        explorer._on_pointer(None, {"x": x, "y": y, "start": True}, None)
-        pictures = set()
-        for to_x, to_y in [(x + 0.03, y - 0.1), *product([-1, 2], repeat=2)]:
-            explorer._on_pointer(None, {"x": to_x, "y": to_y, "start": False}, None)
+    assert len(explorer._screen.pads) == len(explorer._drag)
+    for panel, (left, bottom, width, height) in enumerate(explorer._screen.pads):
+        x, y, pictures = left + width / 2, bottom + height / 2, set()
+        for to_x, to_y in [(x, y), (x + 0.03, y - 0.1), *product([-1, 2], repeat=2)]:
+            explorer._on_pointer(None, {"panel": panel, "x": to_x, "y": to_y}, None)
             assert_sound(explorer)
             pictures.add(explorer.png)
         assert len(pictures) > 1
-    assert explorer._screen.draggable == bool(explorer._drag)
+
+
+def test_neither_the_readers_style_nor_saving_the_figure_changes_a_frame(explorer):
+    start = {name: control.value for name, control in explorer.controls.items()}
+    before = explorer.png
+    with plt.style.context("dark_background"):
+        explorer.figure.savefig(file := BytesIO(), dpi=200)
+        assert explorer.set(**start).png == before
+    assert np.median(Image.open(file).convert("L")) > 200
