@@ -7,8 +7,7 @@ from pathlib import Path
 import nbformat
 import numpy as np
 
-import minimaxlab as ml
-from benchmarks.explorers import first_slider
+from benchmarks.explorers import first_slider, with_sliders
 from benchmarks.measure import report
 from tests.browser.lab import open_lab
 
@@ -25,7 +24,7 @@ def alone(explorer):
 def with_interact(explorer):
     name = first_slider(explorer)[0]
     slider = explorer.controls[name]
-    slider.unobserve(explorer._on_change, "value")
+    slider.description, explorer._is_held = name, True  # only `interact` draws
     interact(lambda value: display(Image(anew(explorer, **{name: value}))), value=slider)
 """
 # Resolves on the first animation frame after the cell has loaded a new image.
@@ -44,7 +43,7 @@ def milliseconds(lab, index, keys):
     cell.locator("img").wait_for()
     lab.page.wait_for_timeout(700)  # `interact` draws twice at the start
     cell.evaluate("cell => cell.scrollIntoView()")
-    handle = cell.locator(".noUi-handle, input[type=number]").last
+    handle = cell.locator(".noUi-handle").last
     handle.focus()
     times = []
     for key in keys:
@@ -62,9 +61,9 @@ def milliseconds(lab, index, keys):
 
 if __name__ == "__main__":
     os.environ["PYTHONPATH"] = str(Path(__file__).parents[1])
-    names = ml.explore.__all__
+    explorers = with_sliders()
     calls = [
-        f"{show}(ml.explore.{name}())" for name in names for show in ("alone", "with_interact")
+        f"{show}(ml.explore.{name}())" for name in explorers for show in ("alone", "with_interact")
     ]
     notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, [SET_UP, *calls])])
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
@@ -73,8 +72,8 @@ if __name__ == "__main__":
         lab.open("benchmark")
         lab.command("notebook:run-cell")
         times = []
-        for i, name in enumerate(names):
-            _, key, values = first_slider(getattr(ml.explore, name)())
+        for i, name in enumerate(explorers):
+            _, key, values = first_slider(explorers[name])
             ours, theirs = (milliseconds(lab, 2 * i + j, [key] * len(values)) for j in (1, 2))
             report(f"{name}: {ours:.0f} ms against {theirs:.0f} ms", theirs / ours, at_least=1)
             times.append((ours, theirs))

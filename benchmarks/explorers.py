@@ -4,7 +4,6 @@ import pickle
 from functools import partial
 from io import BytesIO
 
-import ipywidgets as widgets
 import numpy as np
 
 import minimaxlab as ml
@@ -13,27 +12,29 @@ from minimaxlab.drawing.style import styled
 
 
 def first_slider(explorer):
-    """(name, key, values): where up to five presses of that key take the first slider.
+    """(name, key, values): where up to five presses of that key take the first slider, if any.
 
     No value repeats, so an explorer's cache of earlier frames cannot flatter it.
     """
-    name, control = next(
-        (name, control)
-        for name, control in explorer.controls.items()
-        if not isinstance(control, widgets.Dropdown | widgets.Checkbox)
-    )
-    if isinstance(control, widgets.SelectionSlider):
-        values = [value for _, value in control.options]
-        down, up = values[: control.index][::-1], values[control.index + 1 :]
-    elif isinstance(control, widgets.FloatRangeSlider):
-        low, high = control.value
-        down, up = [(low, high - i * control.step) for i in range(1, 6)], []
-    else:
-        down, up = (
-            [control.value + sign * i * control.step for i in range(1, 6)] for sign in (-1, 1)
-        )
-        down, up = [v for v in down if v >= control.min], [v for v in up if v <= control.max]
-    return (name, "ArrowDown", down[:5]) if len(down) >= len(up) else (name, "ArrowUp", up[:5])
+    for name, control in explorer.controls.items():
+        if len(rungs := getattr(control, "rungs", [])):
+            if isinstance(control.value, tuple):
+                low, high = control.value
+                return (
+                    name,
+                    "ArrowDown",
+                    [(low, x) for x in rungs[: control.slider.value[1]][:-6:-1]],
+                )
+            down, up = rungs[: control.slider.value][::-1], rungs[control.slider.value + 1 :]
+            return (
+                (name, "ArrowDown", down[:5]) if len(down) >= len(up) else (name, "ArrowUp", up[:5])
+            )
+    return None
+
+
+def with_sliders():
+    explorers = {name: getattr(ml.explore, name)() for name in ml.explore.__all__}
+    return {name: explorer for name, explorer in explorers.items() if first_slider(explorer)}
 
 
 @styled
@@ -58,7 +59,7 @@ def frame_times(explorer):
 
 
 if __name__ == "__main__":
-    times = {name: frame_times(getattr(ml.explore, name)()) for name in ml.explore.__all__}
+    times = {name: frame_times(explorer) for name, explorer in with_sliders().items()}
     for name, (ours, new) in times.items():
         report(f"{name}: {1000 * ours:.0f} ms against {1000 * new:.0f} ms", new / ours)
     report("median milliseconds a frame", 1000 * np.median([ours for ours, _ in times.values()]))

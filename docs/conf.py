@@ -10,6 +10,7 @@ include_patterns = ["README.md", "CHANGELOG.md", "docs/*", "notebooks/*"]
 default_role = "literal"
 
 nb_execution_mode = "off"  # nbval has checked the saved outputs
+nb_render_markdown_format = "myst"  # the progress table is a Markdown output
 myst_enable_extensions = ["dollarmath"]
 myst_heading_anchors = 3
 autodoc_default_options = {"members": True, "member-order": "bysource"}

@@ -1,5 +1,3 @@
-import os
-
 import pytest
 
 from tests.browser.lab import CHROMIUM, open_lab
@@ -7,9 +5,7 @@ from tests.browser.lab import CHROMIUM, open_lab
 
 @pytest.fixture(scope="session", autouse=True)
 def _chromium():
-    if CHROMIUM is None:
-        refuse = pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip
-        refuse("the browser tests need chromium on PATH")
+    assert CHROMIUM, "the browser tests need chromium on PATH"
 
 
 @pytest.fixture(scope="module")

@@ -48,8 +48,8 @@ def open_lab(home, **page_options):
         try:
             quiet = ["--disable-background-networking", "--disable-component-update"]
             browser = playwright.chromium.launch(executable_path=CHROMIUM, args=quiet)
-            page = browser.new_page(viewport={"width": 1280, "height": 720}, **page_options)
-            yield Lab(page, _server_info(home / "runtime", log), folder, log)
+            context = browser.new_context(viewport={"width": 1280, "height": 720}, **page_options)
+            yield Lab(context.new_page(), _server_info(home / "runtime", log), folder, log)
         finally:
             server.terminate()
 
@@ -71,7 +71,7 @@ class Lab:
         page.on("dialog", lambda dialog: dialog.accept())
         page.set_default_timeout(60_000)
         page.goto(f"{self.url}?token={self.token}")
-        self.notebook = page.locator(".jp-NotebookPanel:not(.lm-mod-hidden)")
+        self.notebook = page.locator(".jp-NotebookPanel:not([style*='content-visibility: hidden'])")
         self.wait_for_kernel()
 
     def _block(self, route):
@@ -83,18 +83,19 @@ class Lab:
 
     # Setting a scene.
 
+    def _await(self, statements):
+        """Run JavaScript to its end. Unlike `evaluate`, this gives up in time."""
+        self.page.wait_for_function(f"async () => {{ {statements}; return true }}")
+
     def command(self, name, **arguments):
-        script = "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }"
-        self.page.evaluate(script, [name, arguments])
+        self._await(f"await jupyterapp.commands.execute({name!r}, {json.dumps(arguments)})")
 
     def close_all(self):
         """Close whatever is open without saving, and end its kernel."""
-        self.page.evaluate(
-            """async () => {
-                for (const widget of [...jupyterapp.shell.widgets("main")]) {
-                    await widget.sessionContext?.shutdown()
-                    if (widget.context) widget.dispose()
-                }
+        self._await(
+            """for (const widget of [...jupyterapp.shell.widgets("main")]) {
+                await widget.sessionContext?.shutdown()
+                if (widget.context) widget.dispose()
             }"""
         )
 

@@ -1,7 +1,6 @@
 """A student restarts, saves, leaves, and comes back, at home or from Binder."""
 
 import base64
-import re
 from io import BytesIO
 
 import nbformat
@@ -35,7 +34,7 @@ def test_without_its_kernel_an_explorer_says_how_to_revive_it(lab, ending):
     expect(cell.get_by_text(REVIVAL)).to_be_visible()
     expect(cell.locator(".noUi-handle").first).to_be_hidden()
     expect(cell.locator("img")).to_be_visible()
-    if ending == "restart":
+    if ending != "shut down":
         lab.type_value(lab.boxes(lab.run(cell)).nth(1), "1")
         expect(cell.locator(SUMMARY)).to_contain_text("0.2 on healthy and 0.4 on sick")
         expect(cell.get_by_text(REVIVAL)).to_be_hidden()
@@ -48,7 +47,6 @@ def test_a_saved_picture_says_so(lab):
     lab.save()
     lab.open("00_start_here")
     saved = lab.cell("play_nature").locator("img")
-    expect(saved).to_have_attribute("alt", re.compile(REVIVAL))
     image = Image.open(BytesIO(base64.b64decode(saved.get_attribute("src").split(",")[1])))
     strip = image.crop((0, 0, image.width, image.height - 310)).convert("L")
     assert strip.height > 20

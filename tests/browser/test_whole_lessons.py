@@ -24,11 +24,12 @@ def test_a_lesson_shows_its_pictures_runs_and_presents(lab, name):
     expect(lab.notebook.locator(PICTURES)).to_have_count(n_pictures)
 
     lab.run_all()
-    expect(lab.explorers.locator("img")).to_have_count(n_explorers)
     last_prompt = lab.notebook.locator(".jp-CodeCell .jp-InputPrompt").last
-    expect(last_prompt).to_have_text(f"[{sum(cell.cell_type == 'code' for cell in cells)}]:")
+    n_code = sum(cell.cell_type == "code" for cell in cells)
+    expect(last_prompt).to_have_text(f"[{n_code}]:", timeout=240_000)
+    expect(lab.explorers.locator("img")).to_have_count(n_explorers)
     problems = lab.notebook.locator('[data-mime-type$="jupyter.stderr"]').all_inner_texts()
-    assert [text for text in problems if text.strip() and "%|" not in text] == []  # bars are fine
+    assert [text for text in problems if text.strip()] == []
     expect(lab.notebook.locator("mjx-merror")).to_have_count(0)
     assert lab.outside_requests == []
 

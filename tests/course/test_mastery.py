@@ -1,4 +1,4 @@
-"""Progress is read from saved notebooks, whatever they are called and whichever release made them."""
+"""Progress is read from saved notebooks, under any name and from any release."""
 
 import json
 import os
