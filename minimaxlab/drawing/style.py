@@ -40,11 +40,12 @@ class StyledFigure(Figure):
 
     @styled
     def savefig(self, *arguments: Any, **options: Any) -> None:
-        places = [axes.get_position(original=True) for axes in self.axes]
-        super().savefig(*arguments, **options)  # lays the panels out anew, for its own dpi
-        for axes, place in zip(self.axes, places, strict=True):
-            is_laid_out = axes.get_in_layout()
-            axes.set(position=place, in_layout=is_laid_out)
+        engine = self.get_layout_engine()
+        self.set_layout_engine("none")  # or the panels would be laid out anew, for another dpi
+        try:
+            super().savefig(*arguments, **options)
+        finally:
+            self.set_layout_engine(engine)
 
 
 def new_figure(n_panels: int = 1, height: float = 3.8, **options: Any) -> tuple[Figure, Any]:

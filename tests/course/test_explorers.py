@@ -95,5 +95,6 @@ def test_neither_the_readers_style_nor_saving_the_figure_changes_a_frame(explore
     before = explorer.png
     with plt.style.context("dark_background"):
         explorer.figure.savefig(file := BytesIO(), dpi=200)
+        explorer.figure.savefig(BytesIO(), format="svg", bbox_inches="tight")
         assert explorer.set(**start).png == before
     assert np.median(Image.open(file).convert("L")) > 200

@@ -21,9 +21,8 @@ def rough_bisection(point, lower, upper):
     return prior
 
 
-def test_projection_by_bisection_and_by_breakpoints():
+def test_projection_by_bisection():
     assert exercise("project").check(rough_bisection).passed
-    assert exercise("project").check(lambda z, *bounds: ml.Box(*bounds).project(z)).passed
 
 
 @pytest.mark.parametrize("extra", [0, 1])
@@ -42,11 +41,13 @@ def test_algorithm_1_from_scratch_with_the_other_tie_break(extra):
     assert exercise("algorithm_1").check(from_scratch).passed
 
 
-def test_algorithm_1_by_the_package():
+def test_the_packages_algorithm_1_is_right_but_not_allowed(monkeypatch):
     def by_the_package(likelihoods, loss, lower, upper, start, n_iter):
         problem, box = ml.DiscreteProblem(likelihoods, loss), ml.Box(lower, upper)
         return ml.projected_subgradient(problem, box, start=start, n_iter=n_iter).prior
 
+    assert not exercise("algorithm_1").check(by_the_package).passed
+    monkeypatch.setattr(exercise("algorithm_1"), "forbids", ())
     assert exercise("algorithm_1").check(by_the_package).passed
 
 

@@ -20,16 +20,14 @@ def test_risks_by_hand_from_the_rows():
     assert exercise("risks_by_hand").answer == pytest.approx(risks)
 
 
-def test_risks_from_labels_with_loops_and_by_the_package():
+def test_risks_from_labels_with_loops():
     def with_loops(y_true, y_pred, loss):
         paid = [[] for _ in loss]
         for truth, decision in zip(y_true, y_pred, strict=True):
             paid[truth].append(loss[truth][decision])
         return [sum(costs) / len(costs) for costs in paid]
 
-    check = exercise("risks_from_labels").check
-    assert check(with_loops).passed
-    assert check(lambda y, said, loss: ml.conditional_risks(y, said, loss=loss)).passed
+    assert exercise("risks_from_labels").check(with_loops).passed
 
 
 def test_two_clinics_by_solving_for_the_class_risks():
