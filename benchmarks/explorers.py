@@ -8,7 +8,7 @@ import numpy as np
 
 import minimaxlab as ml
 from benchmarks.measure import report, seconds
-from minimaxlab.drawing.style import styled
+from minimaxlab.course.kit.style import styled
 
 
 def first_slider(explorer):

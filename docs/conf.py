@@ -1,6 +1,7 @@
 """The course site. Its source folder is the repository's root, so it reads the lessons in place."""
 
 import json
+import re
 
 project = "minimaxlab"
 author = copyright = "The minimaxlab contributors"
@@ -25,16 +26,17 @@ html_copy_source = False
 html_theme_options = {"navbar_persistent": []}
 
 
-def give_pictures_their_alt_text(app, page, source):
-    """A picture's description is saved with its output, and myst-nb looks for it on the cell."""
+def adapt_notebook(app, page, source):
     if app.env.doc2path(page).suffix == ".ipynb":
         notebook = json.loads(source[0])
+        # A picture's description is saved with its output, and myst-nb looks for it on the cell.
         for cell in notebook["cells"]:
             for output in cell.get("outputs", []):
                 if image := output.get("metadata", {}).get("image/png"):
                     cell["metadata"]["mystnb"] = {"image": {"alt": image["alt"]}}
-        source[0] = json.dumps(notebook)
+        # Jupyter's anchors keep a heading's capitals, and those of the site do not.
+        source[0] = re.sub(r"\]\(#[\w-]+\)", lambda link: link[0].lower(), json.dumps(notebook))
 
 
 def setup(app):
-    app.connect("source-read", give_pictures_their_alt_text)
+    app.connect("source-read", adapt_notebook)

@@ -1,1 +1,1 @@
-"""The course around the library: its lessons, and how far a learner has come in them."""
+"""The course around the library: a folder for each lesson, and the kit that they share."""

@@ -1,4 +1,4 @@
-"""The shipped lessons. Their titles and exercises are read from the notebooks themselves."""
+"""The shipped lessons. Their titles, times and exercises are read from the notebooks."""
 
 import json
 import re
@@ -16,7 +16,13 @@ class Lesson:
     number: int
     file: Path
     title: str  #: with its number
+    time: str  #: as the opening gives it, after "(about "
     exercises: dict[str, str]  #: name -> heading, in order
+
+    @property
+    def folder(self) -> Path:
+        """Where its explorers, figures, exercises and teaching notes are."""
+        return Path(__file__).with_name(f"l{self.file.stem}")
 
 
 @cache
@@ -46,4 +52,10 @@ def _lesson(number: int, file: Path) -> Lesson:
     text = "\n".join(sources(read_notebook(file)))
     headings = re.findall(r"^### (Exercise .*)", text, re.MULTILINE)
     title = text.splitlines()[0].removeprefix("# ")
-    return Lesson(number, file, title, dict(zip(checked_names(text), headings, strict=True)))
+    names, times = checked_names(text), re.findall(r"\(about (\d+ minutes[^)]*)\)", text)
+    if not times or len(names) != len(headings):
+        raise ValueError(
+            f'{file.name} needs its time, as in "(about 50 minutes)", and a heading '
+            '"### Exercise ..." for each exercise that it checks.'
+        )
+    return Lesson(number, file, title, times[0], dict(zip(names, headings, strict=True)))

@@ -11,11 +11,11 @@ from scipy.special import ndtr, ndtri
 from minimaxlab import checks
 from minimaxlab.checks import Array, Seed
 from minimaxlab.neyman_pearson.vote_model import VoteModel
-from minimaxlab.results import Result
+from minimaxlab.records import Record
 
 
 @dataclass(frozen=True, eq=False, repr=False, init=False)
-class GaussianModel(Result):
+class GaussianModel(Record):
     """The protected class, -1, is N(0, I). The other class, +1, is N(mean, I).
 
     Examples

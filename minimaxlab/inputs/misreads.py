@@ -32,13 +32,13 @@ def check_layout(frame: pd.DataFrame) -> None:
     names = [str(name) for name in frame.columns]
     if len(set(names)) < len(names):
         repeated = sorted({name for name in names if names.count(name) > 1})
-        raise ValueError(f"More than one column is called {listed(repeated)}. Rename or drop them.")
+        raise ValueError(f"More than one column is called {quoted(repeated)}. Rename or drop them.")
     if frame.shape[1] == 1 and holds_text(frame.iloc[:, 0]):
         _check_separator(names[0], frame.iloc[:, 0])
     unnamed = [name for name in names if name.startswith("Unnamed: ")]
     if unnamed:
         raise ValueError(
-            f"Column {listed(unnamed)} had no name in the file. If a title stands above the "
+            f"Column {quoted(unnamed)} had no name in the file. If a title stands above the "
             "header, read with skiprows=; if it is a saved index, with index_col=0; if it is "
             "empty, drop it."
         )
@@ -70,7 +70,7 @@ def check_text(name: Any, column: pd.Series) -> None:
         raise text_among_numbers(name, column)
     if marks := no_value_marks(texts.tolist()):
         raise ValueError(
-            f"Column {name!r} has missing values, marked {listed(marks)}. Read the file with "
+            f"Column {name!r} has missing values, marked {quoted(marks)}. Read the file with "
             f'na_values={marks}, or keep the mark as a category with .astype("category").'
         )
     if len(column) >= 10 and len(counts) > 0.9 * len(column):
@@ -87,7 +87,7 @@ def check_spelling(subject: str, values: Iterable[Any]) -> None:
     if clashes := [group for group in spellings.values() if len(group) > 1]:
         raise ValueError(
             f"{subject} that differ only by case or spaces, a full stop, or the encoding of a "
-            f"letter: {listed(clashes)}. Make them one, for example with .str.strip().str.lower(), "
+            f"letter: {quoted(clashes)}. Make them one, for example with .str.strip().str.lower(), "
             '.str.rstrip(".") or .str.normalize("NFKC"), or rename them if they do differ.'
         )
 
@@ -125,7 +125,7 @@ def text_among_numbers(name: Any, column: pd.Series) -> ValueError:
             "and remove units, notes and total rows"
         )
     return ValueError(
-        f"Column {name!r} holds numbers as text, such as {listed(odd[:3] or [texts.iloc[0]])}. "
+        f"Column {name!r} holds numbers as text, such as {quoted(odd[:3] or [texts.iloc[0]])}. "
         f'{remedy}. If these are categories, say so before fitting with .astype("category").'
     )
 
@@ -151,7 +151,7 @@ def not_split(subject: str, separator: str) -> ValueError:
     )
 
 
-def listed(values: Iterable[Any], most: int = 8) -> str:
+def quoted(values: Iterable[Any], most: int = 8) -> str:
     values = list(values)
     return ", ".join(map(repr, values[:most])) + (", ..." if len(values) > most else "")
 

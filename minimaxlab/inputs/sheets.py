@@ -13,7 +13,7 @@ import pandas as pd
 
 from minimaxlab.inputs import misreads
 from minimaxlab.inputs.labels import read_labels
-from minimaxlab.inputs.misreads import listed
+from minimaxlab.inputs.misreads import quoted
 
 TOP_ROWS = 20  # how far down a title may have pushed the header
 
@@ -38,7 +38,7 @@ def split_sheet(sheet: Any, label: Any, keep: Any = ()) -> tuple[pd.DataFrame, n
     keep = [_stripped(name) for name in ([keep] if np.isscalar(keep) else keep)]
     for name in [label, *keep]:
         if name not in sheet.columns:
-            columns = listed(sheet.columns, most=200)
+            columns = quoted(sheet.columns, most=200)
             raise ValueError(f"No column is called {name!r}. The columns are {columns}.")
     if (copy := f"{label}.1") in sheet.columns:  # as pandas renames a repeated name
         raise ValueError(f"The file has two columns called {label!r}. Drop {copy!r}, or rename it.")
@@ -66,7 +66,7 @@ def _check_header(sheet: pd.DataFrame, label: Any) -> None:
             raise ValueError("The first line looks like a title, not a header. Use skiprows=1.")
     if _header_is_data(sheet, label):
         raise ValueError(
-            f"The column names ({listed(sheet.columns)}) look like a row of data. If the file has "
+            f"The column names ({quoted(sheet.columns)}) look like a row of data. If the file has "
             "no header line, read it with header=None: the columns are then called 0, 1, 2, ..."
         )
 
@@ -124,7 +124,7 @@ def _check_rows(sheet: pd.DataFrame) -> None:
     for kind, is_that in kinds.items():
         if rows := sheet.index[is_that].tolist():
             raise ValueError(
-                f"Row {listed(rows)} {kind}. Delete it from the file, or skip it with skiprows= "
+                f"Row {quoted(rows)} {kind}. Delete it from the file, or skip it with skiprows= "
                 '(or skipfooter=1, engine="python", if it is the last line).'
             )
 
@@ -143,13 +143,13 @@ def _check_cells(sheet: pd.DataFrame) -> None:
     is_blank = sheet.apply(misreads.is_missing)
     if empty := sheet.columns[is_blank.all()].tolist():
         raise ValueError(
-            f"Column {listed(empty)} is empty. If each row of the file ends with a separator, "
+            f"Column {quoted(empty)} is empty. If each row of the file ends with a separator, "
             "read it with index_col=False; otherwise drop the column."
         )
     if rows := sheet.index[is_blank.any(axis=1)].tolist():
         raise ValueError(
-            f"Empty cells in column {listed(sheet.columns[is_blank.any()])}, on {len(rows):,} of "
-            f"{len(sheet):,} rows ({listed(rows, 3)}). Remove total rows and notes; then drop "
+            f"Empty cells in column {quoted(sheet.columns[is_blank.any()])}, on {len(rows):,} of "
+            f"{len(sheet):,} rows ({quoted(rows, 3)}). Remove total rows and notes; then drop "
             "incomplete rows with table.dropna(), or fill them with table.fillna(...). Cells of "
             'spaces need skipinitialspace=True; "NA" or "None" as values, keep_default_na=False.'
         )

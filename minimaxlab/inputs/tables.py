@@ -15,6 +15,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.utils import check_array, get_tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from minimaxlab.checks import Indices
 from minimaxlab.inputs import misreads
 
 MAX_CATEGORIES = 100  # per column; rarer ones share one indicator
@@ -67,7 +68,7 @@ def encoder(table: pd.DataFrame, scale: bool = True) -> Any:
     ).set_output(transform="default")
 
 
-def prepared(estimator: BaseEstimator, table: pd.DataFrame, seed: int) -> BaseEstimator:
+def clone_for_table(estimator: BaseEstimator, table: pd.DataFrame, seed: int) -> BaseEstimator:
     """An unfitted, seeded copy of a user's classifier that can read `table`.
 
     Unless it `reads_tables` itself, it gets `encoder` first.
@@ -96,6 +97,11 @@ def as_given(X: Any) -> Any:
     if hasattr(X, "columns") or isinstance(X, np.ndarray):
         return X
     return pd.DataFrame(X if isinstance(X, list | tuple) else np.asarray(X)).to_numpy()
+
+
+def take_rows(X: Any, rows: Indices) -> Any:
+    """Some rows, by position, of what `as_given` or `read_table` returned."""
+    return X.iloc[rows] if isinstance(X, pd.DataFrame) else X[rows]
 
 
 def _as_frame(X: Any) -> pd.DataFrame:

@@ -12,13 +12,13 @@ from scipy.special import exprel
 from minimaxlab import checks
 from minimaxlab.checks import Array, InfeasibleError, Seed
 from minimaxlab.minimax.problem import Prior
-from minimaxlab.results import Result
+from minimaxlab.records import Record
 
 ROUNDING = 1e-7
 
 
 @dataclass(frozen=True, eq=False, repr=False, init=False)
-class Box(Result):
+class Box(Record):
     """The priors with `lower[k] <= prior[k] <= upper[k]` for every class k.
 
     Raises `InfeasibleError` if there is no such prior.

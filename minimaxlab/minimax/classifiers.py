@@ -1,5 +1,6 @@
 """scikit-learn classifiers: a discretizer, then a Bayes or minimax rule on its profiles."""
 
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -11,18 +12,14 @@ from minimaxlab import checks
 from minimaxlab.checks import Array, Indices, Seed
 from minimaxlab.inputs.fitting import all_or_nothing
 from minimaxlab.inputs.hashing import row_draws
-from minimaxlab.inputs.labels import (
-    fit_labels,
-    read_box,
-    read_loss,
-    read_prior,
-    warn_of_rare_classes,
-)
+from minimaxlab.inputs.labels import fit_labels, warn_of_rare_classes
+from minimaxlab.inputs.settings import read_loss, read_prior
 from minimaxlab.inputs.tables import fit_table, predict_table
 from minimaxlab.minimax.box import Box
 from minimaxlab.minimax.default_profiles import candidates
 from minimaxlab.minimax.discretizers import Discretizer
-from minimaxlab.minimax.exact import MinimaxSolution, solve_minimax
+from minimaxlab.minimax.distrust import Distrust, read_distrust
+from minimaxlab.minimax.exact import solve_minimax
 from minimaxlab.minimax.problem import DiscreteProblem, Prior, Rule, count_table
 from minimaxlab.minimax.selection import first_good
 from minimaxlab.minimax.subgradient import projected_subgradient
@@ -224,23 +221,15 @@ class MinimaxClassifier(ProfileClassifier):
 
     def _rule_and_box(self, problem: DiscreteProblem) -> tuple[Rule, Box]:
         checks.choice(self.solver, "solver", ["exact", "subgradient"])
-        box = self._box(problem)
-        return solve_minimax(problem, box).rule, box
+        box, solution = self._distrust().solve(problem, self.training_prior_)
+        return solution.rule, box
 
     def _solve(self, problem: DiscreteProblem) -> tuple[Prior, Rule]:
-        self.box_ = self._box(problem)
-        # At beta = 1 the minimax prior is on the box's edge, where other rules tie with minimax.
-        box = None if self.beta == 1 else self.box_
-        if self.solver == "exact":
-            solution: MinimaxSolution = solve_minimax(problem, box)
-        else:
-            solution = projected_subgradient(problem, box, start=self.training_prior_)
+        algorithm_1 = partial(projected_subgradient, start=self.training_prior_)
+        solver = solve_minimax if self.solver == "exact" else algorithm_1
+        self.box_, solution = self._distrust().solve(problem, self.training_prior_, solver)
         self.gap_ = solution.gap
         return solution.prior, solution.rule
 
-    def _box(self, problem: DiscreteProblem) -> Box:
-        if self.beta is None:
-            return read_box(self.box, self.classes_)
-        if self.box is not None:
-            raise ValueError("Give box or beta, not both: beta builds a box of its own.")
-        return Box.from_beta(self.training_prior_, solve_minimax(problem).prior, self.beta)
+    def _distrust(self) -> Distrust:
+        return read_distrust(self.box, self.beta, self.classes_)

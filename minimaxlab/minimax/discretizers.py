@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator, TransformerMixin, clone
 from sklearn.cluster import KMeans
 from sklearn.linear_model import LogisticRegression
 from sklearn.tree import DecisionTreeClassifier
-from sklearn.utils import Tags, _safe_indexing
+from sklearn.utils import Tags
 
 from minimaxlab import checks
 from minimaxlab.checks import Array, Indices
@@ -17,15 +17,16 @@ from minimaxlab.inputs.hashing import row_keys
 from minimaxlab.inputs.labels import fit_labels
 from minimaxlab.inputs.tables import (
     as_given,
+    clone_for_table,
     encoder,
     fit_table,
     predict_table,
-    prepared,
     reads_tables,
+    take_rows,
 )
 from minimaxlab.minimax import selection
-from minimaxlab.minimax.problem import count_table
-from minimaxlab.minimax.selection import HeldOutRisk, Learner, minimax_learner, stratified_folds
+from minimaxlab.minimax.folds import count_folds, stratified_splits
+from minimaxlab.minimax.selection import HeldOutRisk, Learner, minimax_learner
 from minimaxlab.progress import progress
 
 SIZES = (20, 10, 50, 5, 100, 200)  # for cross-validation to choose among, the favourite first
@@ -104,15 +105,13 @@ class Discretizer(TransformerMixin, BaseEstimator):
         return sizes
 
     def _held_out_risk(self, points: Array, y: Indices, size: int, learn: Learner) -> HeldOutRisk:
-        folds = []
-        for training, test in stratified_folds(y, N_FOLDS, self._seed):
+        def profiler(training: Indices, _: Indices) -> tuple[Any, Indices, int]:
             cells, n_cells = self._fit_cells(points[training], y[training], size)
-            profiles = self._profiles(cells, points) % (n_cells + 1)  # -1 is one more, empty cell
-            counts = [
-                count_table(y[i], profiles[i], y.max() + 1, n_cells + 1) for i in (training, test)
-            ]
-            folds.append((counts[0], counts[1]))
-        return selection.held_out_risk(folds, learn)
+            n_cells += 1  # profile -1 is one more, empty cell
+            return cells, self._profiles(cells, points) % n_cells, n_cells
+
+        folds = count_folds(y, stratified_splits(y, N_FOLDS, self._seed), profiler)
+        return selection.held_out_risk(list(folds), learn)
 
     def _fit_points(self, X: Any, table: pd.DataFrame, y: Indices) -> Array:
         self.encoder_ = encoder(table)
@@ -240,22 +239,18 @@ class ScoreDiscretizer(Discretizer):
         self.random_state = random_state
 
     def _fit_points(self, X: Any, table: pd.DataFrame, y: Indices) -> Array:
-        estimator, labels = self.estimator, self.classes_[y]
-        if estimator is None:
-            # Counting each row ten times leaves a tenth of the usual penalty, in any scikit-learn.
-            tenfold = dict.fromkeys(range(len(self.classes_)), 10)
-            estimator, labels = LogisticRegression(class_weight=tenfold, max_iter=2000), y
-        model = prepared(estimator, table, self._seed)
+        estimator = _lightly_penalised() if self.estimator is None else self.estimator
+        labels = y if self.estimator is None else self.classes_[y]
+        model = clone_for_table(estimator, table, self._seed)
         self._class_shares = np.bincount(y) / len(y)
         self._takes_rows_as_given = reads_tables(estimator)
         rows = self._rows(X, table)
         self.estimator_ = clone(model).fit(rows, labels)
         points = self._points(X, table)
-        for training, test in progress(
-            stratified_folds(y, N_FOLDS, self._seed), "Cross-fitting", N_FOLDS
-        ):
-            fold_model = clone(model).fit(_safe_indexing(rows, training), labels[training])
-            points[test] = self._scores(fold_model, _safe_indexing(rows, test))
+        # `cross_val_predict` would show the model class numbers in place of the user's labels.
+        for training, test in progress(stratified_splits(y, N_FOLDS, self._seed), "Cross-fitting"):
+            fold_model = clone(model).fit(take_rows(rows, training), labels[training])
+            points[test] = self._scores(fold_model, take_rows(rows, test))
         return points
 
     def _points(self, X: Any, table: pd.DataFrame) -> Array:
@@ -274,3 +269,9 @@ class ScoreDiscretizer(Discretizer):
         if hasattr(model, "decision_function"):  # squashed, or outliers would take the centroids
             return np.arcsinh(model.decision_function(rows), dtype=float).reshape(len(rows), -1)
         return (model.predict(rows)[:, None] == self.classes_).astype(float)
+
+
+def _lightly_penalised() -> LogisticRegression:
+    """A tenth of the usual penalty. It is set by `C` until scikit-learn 1.9, then by `alpha`."""
+    penalty = {"alpha": 0.1} if "alpha" in LogisticRegression().get_params() else {"C": 10}
+    return LogisticRegression(max_iter=2000, **penalty)

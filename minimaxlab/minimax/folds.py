@@ -1,79 +1,64 @@
-"""A labelled table cut into folds, each quantised by k-means on its own training part."""
+"""Cross-validation of rules on profiles: split the rows, and count each part by profile."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
-from sklearn.base import clone
+from sklearn.model_selection import PredefinedSplit
 
-from minimaxlab import checks
-from minimaxlab.checks import Array, Indices, Seed
-from minimaxlab.inputs.labels import fit_labels, read_loss, warn_of_rare_classes
-from minimaxlab.inputs.tables import read_table
-from minimaxlab.minimax.discretizers import KMeansDiscretizer
-from minimaxlab.minimax.exact import solve_minimax
-from minimaxlab.minimax.problem import DiscreteProblem, Prior, Risks, Rule, count_table
-from minimaxlab.minimax.selection import stratified_folds
+from minimaxlab.checks import Array, Indices
+from minimaxlab.minimax.problem import DiscreteProblem, Prior, Rule, count_table
+
+Split = tuple[Indices, Indices]  # the training rows, and the held-out rows
+# Learns profiles from the training rows. Gives what it fitted, each row's profile, and T.
+Profiler = Callable[[Indices, Indices], tuple[Any, Indices, int]]
 
 
-class Study:
-    """The checked table, labels and loss of one experiment."""
-
-    def __init__(self, X: Any, y: Any, loss: Any, n_folds: int, random_state: Seed) -> None:
-        self.table = read_table(X)
-        self.classes, self.y = fit_labels(y, len(self.table))
-        warn_of_rare_classes(self.classes, self.y)
-        self.loss = read_loss(loss, self.classes)
-        self.seed = checks.seed(random_state)
-        self.splits = list(stratified_folds(self.y, checks.count(n_folds, "n_folds", 2), self.seed))
-
-    def folds(self, n_profiles: int) -> Iterator["Fold"]:
-        return (Fold(self, training, test, n_profiles) for training, test in self.splits)
-
-    def training_and_minimax_priors(self, n_profiles: int) -> tuple[Prior, Prior]:
-        """The two ends of eq. (19). V is flat at its top, so the second is a mean over folds."""
-        priors = [solve_minimax(fold.problem).prior for fold in self.folds(n_profiles)]
-        return np.bincount(self.y) / len(self.y), np.mean(priors, axis=0)
-
-    def class_means(self, losses: Array, rows: Indices) -> Risks:
-        """The mean of `losses` within each class, over `rows`; NaN for a class that they lack."""
-        y, size = self.y[rows], len(self.classes)
-        with np.errstate(invalid="ignore"):
-            return np.bincount(y, losses[rows], size) / np.bincount(y, minlength=size)
-
-    def named(self, quantity: str) -> list[str]:
-        """A column name for each class."""
-        return [f"{quantity} of {label}" for label in self.classes]
-
-
+@dataclass(frozen=True, eq=False, repr=False)
 class Fold:
-    """One split. Everything is learned from the `training` rows, and applied to all rows."""
+    """One split, seen through profiles that were learned from its training rows alone."""
 
-    def __init__(self, study: Study, training: Indices, test: Indices, n_profiles: int) -> None:
-        self.study, self.training, self.test = study, training, test
-        quantiser = KMeansDiscretizer(
-            checks.count(n_profiles, "n_profiles"), random_state=study.seed
-        )
-        quantiser.fit(study.table.iloc[training])
-        self.points = quantiser.encoder_.transform(study.table)
-        self.profiles = quantiser.cells_.predict(self.points)
-        self.centroids = quantiser.cells_.cluster_centers_[self.profiles]
-        self.n_profiles = quantiser.n_profiles_
-        counts = self.counts(training)
-        self.prior = counts.sum(axis=1) / len(training)
-        self.problem = DiscreteProblem.from_counts(counts, study.loss)
+    training: Indices
+    test: Indices
+    discretizer: Any
+    profiles: Indices  #: of every row
+    training_counts: Indices  #: K x T
+    test_counts: Indices  #: K x T
+    loss: Array | None
 
-    def counts(self, rows: Indices) -> Array:
-        """The K x T table of these rows."""
-        study = self.study
-        return count_table(study.y[rows], self.profiles[rows], len(study.classes), self.n_profiles)
+    @cached_property
+    def problem(self) -> DiscreteProblem:
+        return DiscreteProblem.from_counts(self.training_counts, self.loss)
 
-    def losses(self, rule: Rule) -> Array:
-        """The expected loss of a rule on each row."""
-        return (rule @ self.study.loss.T)[self.profiles, self.study.y]
+    @property
+    def prior(self) -> Prior:
+        return self.training_counts.sum(axis=1) / len(self.training)
 
-    def model_losses(self, model: Any, features: Array) -> Array:
-        """The loss on each row of a classifier that takes the decision of least expected loss."""
-        y, loss = self.study.y, self.study.loss
-        fitted = clone(model).fit(features[self.training], y[self.training])
-        return loss[y, (fitted.predict_proba(features) @ loss).argmin(axis=1)]
+
+def stratified_splits(y: Indices, n_folds: int, seed: int) -> list[Split]:
+    """Each class is shuffled, and dealt in turn to the folds.
+
+    Unlike `StratifiedKFold`, this takes classes of any size. The only row of a class is never
+    held out, so every training part has every class.
+    """
+    order = np.lexsort((np.random.default_rng(seed).random(len(y)), y))
+    order = order[np.bincount(y)[y[order]] > 1]
+    fold = np.full(len(y), -1)
+    fold[order] = np.arange(len(order)) % n_folds
+    return list(PredefinedSplit(fold).split())
+
+
+def count_folds(
+    y: Indices, splits: Iterable[Split], profiler: Profiler, loss: Array | None = None
+) -> Iterator[Fold]:
+    for split in splits:
+        discretizer, profiles, n_profiles = profiler(*split)
+        training, test = (count_table(y[i], profiles[i], y.max() + 1, n_profiles) for i in split)
+        yield Fold(*split, discretizer, profiles, training, test, loss)
+
+
+def held_out_confusion(folds: Iterable[Fold], rules: Iterable[Rule]) -> Array:
+    """K x K: how many held-out rows of class k their fold's rule is expected to call l."""
+    return np.sum([fold.test_counts @ rule for fold, rule in zip(folds, rules, strict=True)], 0)

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from minimaxlab import checks
 from minimaxlab.checks import Array, Indices
-from minimaxlab.results import Result
+from minimaxlab.records import Record
 
 Prior = Array  # K class proportions that sum to 1
 Rule = Array  # T x K: rule[t, l] is the probability of deciding l on profile t
@@ -20,7 +20,7 @@ Risks = Array  # K class-conditional risks
 
 
 @dataclass(frozen=True, eq=False, repr=False, init=False)
-class DiscreteProblem(Result):
+class DiscreteProblem(Record):
     """K classes seen through T profiles, and the price of each mistake.
 
     Parameters
@@ -125,6 +125,18 @@ def count_table(classes: Indices, profiles: Indices, n_classes: int, n_profiles:
     checks.table_size(n_classes, n_profiles)
     cells = np.bincount(classes * n_profiles + profiles, minlength=n_classes * n_profiles)
     return cells.reshape(n_classes, n_profiles)
+
+
+def confusion_risks(confusion: Array, loss: Array) -> Risks:
+    """Class-conditional risks from `confusion[k, l]`, the rows of class k that were called l."""
+    with np.errstate(invalid="ignore"):  # 0 / 0 is the NaN of an absent class
+        return (loss * confusion).sum(axis=-1) / np.sum(confusion, axis=-1)
+
+
+def loss_variances(confusion: Array, loss: Array) -> Array:
+    """The variance of the loss on one row of each class."""
+    deviations = loss - confusion_risks(confusion, loss)[:, None]
+    return confusion_risks(confusion, deviations**2)
 
 
 def _class_table(values: ArrayLike, name: str) -> Array:

@@ -27,3 +27,13 @@ def risk_set(problem: DiscreteProblem) -> Array:
     """
     rules = threshold_rules(problem)
     return np.array([problem.conditional_risks(rule) for rule in [*rules, *(1 - rules[1:-1])]])
+
+
+def error_costs(problem: DiscreteProblem) -> Array:
+    """What an error adds to the loss, in each of two classes."""
+    if problem.n_classes != 2:
+        raise ValueError(f"This needs 2 classes, not {problem.n_classes}.")
+    costs = problem.loss[[0, 1], [1, 0]] - problem.loss.diagonal()
+    if (costs <= 0).any():
+        raise ValueError("In this loss, each error must cost more than the right answer.")
+    return costs

@@ -1,7 +1,6 @@
 """Algorithm 1 of Gilet, Barbosa and Fillatre: climb V by projected subgradient steps."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,21 +8,9 @@ from numpy.typing import ArrayLike
 from minimaxlab import checks
 from minimaxlab.checks import Array
 from minimaxlab.minimax.box import Box, box_for
-from minimaxlab.minimax.exact import MinimaxSolution
 from minimaxlab.minimax.problem import DiscreteProblem
+from minimaxlab.minimax.subgradient_path import Path, SubgradientSolution
 from minimaxlab.progress import progress
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class SubgradientSolution(MinimaxSolution):
-    """The best prior visited, the average of the later Bayes rules, and the path that led there."""
-
-    bound: float  #: what the corrected bound (18) promises for max V - `risk`
-    priors: Array  #: N x K: the iterates
-    risks: Array  #: V at each iterate
-    supergradients: Array = field(repr=False)  #: N x K: the Bayes rule's risks at each iterate
-    gaps: Array = field(repr=False)  #: `gap`, had the run stopped at each iterate
-    bounds: Array = field(repr=False)  #: `bound`, likewise
 
 
 def projected_subgradient(
@@ -60,49 +47,18 @@ def projected_subgradient(
     (array([0.33, 0.67]), 0.333, True)
     """
     box = box_for(problem.n_classes, box)
-    gammas = _step_sizes(steps, checks.count(n_iter, "n_iter"))
-    if start is None:
-        start = np.full(problem.n_classes, 1 / problem.n_classes)
-    if tol is not None:
-        checks.non_negative(tol, "tol")
+    gammas, prior = _step_sizes(steps, n_iter), box.project(_start(start, problem.n_classes))
+    enough = -np.inf if tol is None else checks.non_negative(tol, "tol")
 
-    prior = box.project(checks.distributions(start, "start", problem.n_classes))
-    best_risk, best_prior = -np.inf, prior
-    sums = [np.zeros(problem.n_classes + 1)]  # running sums of (1, g) / eta
-    path = []
-    for n, gamma in enumerate(progress(gammas, "Algorithm 1"), start=1):
+    path = Path(problem, box)
+    for gamma in progress(gammas, "Algorithm 1"):
         g = problem.conditional_risks(problem.bayes_rule(prior))  # eq. (14)
-        risk = float(prior @ g)  # eq. (1)
-        if risk > best_risk:
-            best_risk, best_prior = risk, prior
         eta = max(1.0, float(np.linalg.norm(g)))
-
-        sums.append(sums[-1] + np.append(1, g) / eta)
-        later = sums[n] - sums[n // 2]
-        later_risks = later[1:] / later[0]  # those of the averaged rule
-        gap = max(box.worst_risk(later_risks) - best_risk, 0.0)
-        path.append((prior, risk, g, eta, gap))
-        if tol is not None and gap <= tol:
+        path.add(prior, g, eta)
+        if path.gaps[-1] <= enough:
             break
-
         prior = box.project(prior + gamma * g / eta)  # eq. (16)
-
-    priors, risks, supergradients, etas, gaps = map(np.array, zip(*path, strict=True))
-    rule = sum(problem.bayes_rule(priors[i]) / etas[i] for i in range(n // 2, n)) / later[0]
-    bounds = subgradient_bound(gammas[:n], etas)
-    return SubgradientSolution(
-        prior=best_prior,
-        rule=rule,
-        risk=best_risk,
-        conditional_risks=later_risks,
-        gap=gap,
-        bound=float(bounds[-1]),
-        priors=priors,
-        risks=risks,
-        supergradients=supergradients,
-        gaps=gaps,
-        bounds=bounds,
-    )
+    return path.solution(subgradient_bound(gammas[: len(path.etas)], path.etas))
 
 
 def subgradient_bound(gammas: ArrayLike, etas: ArrayLike = 1.0, rho: float = 2**0.5) -> Array:
@@ -115,10 +71,16 @@ def subgradient_bound(gammas: ArrayLike, etas: ArrayLike = 1.0, rho: float = 2**
     return (rho**2 + np.cumsum(gammas**2)) / (2 * np.cumsum(gammas / etas))
 
 
+def _start(start: ArrayLike | None, n_classes: int) -> Array:
+    uniform = np.full(n_classes, 1 / n_classes)
+    return checks.distributions(uniform if start is None else start, "start", n_classes)
+
+
 def _step_sizes(steps: Callable[[int], float] | ArrayLike | None, n_iter: int) -> Array:
+    n_iter = checks.count(n_iter, "n_iter")
     if steps is None:
         return 1 / np.arange(1.0, n_iter + 1)
-    listed = [steps(n) for n in range(1, n_iter + 1)] if callable(steps) else steps
-    gammas = checks.numbers(listed, "steps", 1)
+    given = [steps(n) for n in range(1, n_iter + 1)] if callable(steps) else steps
+    gammas = checks.numbers(given, "steps", 1)
     checks.refuse(gammas <= 0, gammas, "steps", "every step must be positive")
     return gammas[:n_iter]

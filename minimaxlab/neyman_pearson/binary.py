@@ -12,7 +12,7 @@ from minimaxlab import checks
 from minimaxlab.checks import Array, Seed
 from minimaxlab.inputs.fitting import all_or_nothing
 from minimaxlab.inputs.labels import class_number, fit_labels, warn_of_rare_classes
-from minimaxlab.inputs.misreads import listed
+from minimaxlab.inputs.misreads import quoted
 from minimaxlab.inputs.tables import as_given, fit_table, predict_table
 
 
@@ -86,6 +86,6 @@ def protected_number(protected: Any, classes: np.ndarray) -> int:
     if len(classes) != 2:
         raise ValueError(
             f"Only binary classification is supported. y has {len(classes)} classes "
-            f"({listed(classes.tolist())}): merge all but the protected one, as in y == label."
+            f"({quoted(classes.tolist())}): merge all but the protected one, as in y == label."
         )
     return 0 if protected is None else class_number(protected, classes, "protected")

@@ -15,14 +15,14 @@ from minimaxlab.checks import InfeasibleError
 from minimaxlab.neyman_pearson.program import require_above_floor
 from minimaxlab.neyman_pearson.surrogates import Surrogate, get_surrogate
 from minimaxlab.neyman_pearson.vote_model import ZERO_ONE, VoteModel
-from minimaxlab.results import Result
+from minimaxlab.records import Record
 
 Phi = str | Surrogate
 CONSTRAINTS = ("strict", "empirical", "relaxed")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Bound(Result):
+class Bound(Record):
     """An upper bound on an excess, and the terms on which it holds."""
 
     value: float
@@ -31,7 +31,7 @@ class Bound(Result):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ExcessSplit(Result):
+class ExcessSplit(Record):
     """The excess surrogate type II error over the best of all classifiers, as T1 + T2."""
 
     t1: float  #: over the best vote: the price of a finite sample
@@ -65,12 +65,12 @@ def least_protected_rows(alpha: float, n_base: int, delta: float, surrogate: Phi
     >>> least_protected_rows(0.05, 10, 0.05)
     76691
     """
-    room = checks.fraction(alpha, "alpha")
+    above_floor = checks.fraction(alpha, "alpha")
     if surrogate != ZERO_ONE:
         phi = get_surrogate(surrogate)
         require_above_floor(alpha - 1e-15, phi, "alpha")
-        room -= phi.floor
-    return floor((_constant(n_base, delta, surrogate) / room) ** 2) + 1
+        above_floor -= phi.floor
+    return floor((_constant(n_base, delta, surrogate) / above_floor) ** 2) + 1
 
 
 def constraint_level(
@@ -116,7 +116,8 @@ def n0(
     alpha: float, epsilon: float, p: float, n_base: int, delta: float, surrogate: Phi = "hinge"
 ) -> int:
     """The slides' n_0, (26 tau / ((1 - epsilon) alpha))^2 / (1 - p), rounded up."""
-    ratio = tau(n_base, delta, surrogate) / _room(alpha, epsilon)
+    _check_assumption(alpha, epsilon)
+    ratio = tau(n_base, delta, surrogate) / ((1 - epsilon) * alpha)
     return ceil((26 * ratio) ** 2 / (1 - checks.fraction(p, "p")))
 
 
@@ -124,12 +125,13 @@ def oracle_rows(
     alpha: float, epsilon: float, n_base: int, delta: float, surrogate: Phi = "hinge"
 ) -> int:
     """The N- that the oracle inequality's proof needs, (4 tau / ((1 - epsilon) alpha))^2."""
-    return ceil((4 * tau(n_base, delta, surrogate) / _room(alpha, epsilon)) ** 2)
+    _check_assumption(alpha, epsilon)
+    return ceil((4 * tau(n_base, delta, surrogate) / ((1 - epsilon) * alpha)) ** 2)
 
 
 def type2_bound(
-    n_protected: int,
-    n_other: int,
+    n_protected: float,
+    n_other: float,
     *,
     alpha: float,
     epsilon: float,
@@ -145,7 +147,11 @@ def type2_bound(
     Give `p` if the class sizes were random, for the slides' probability; otherwise it is
     1 - 2 delta.
     """
-    value = _excess(n_protected, n_other, _room(alpha, epsilon), n_base, delta, surrogate)
+    _check_assumption(alpha, epsilon)
+    if min(n_protected, n_other) <= 0:
+        raise ValueError("Both classes need a positive number of rows.")
+    t, phi_1 = tau(n_base, delta, surrogate), get_surrogate(surrogate).ceiling
+    value = 4 * phi_1 * t / ((1 - epsilon) * alpha * sqrt(n_protected)) + 2 * t / sqrt(n_other)
     unlucky = 0 if p is None else _too_few(n_protected + n_other, 1 - checks.fraction(p, "p"))
     applies = n_protected >= oracle_rows(alpha, epsilon, n_base, delta, surrogate)
     return Bound(value, max(1 - 2 * delta, 0) * (1 - unlucky), bool(applies))
@@ -163,8 +169,31 @@ def type2_bound_in_n(
 ) -> Bound:
     """The oracle inequality before the sample is seen: each class gets half its expected size."""
     applies = checks.count(n, "n") > n0(alpha, epsilon, p, n_base, delta, surrogate)
-    value = _excess(n * (1 - p) / 2, n * p / 2, _room(alpha, epsilon), n_base, delta, surrogate)
+    terms: dict = {"alpha": alpha, "epsilon": epsilon, "n_base": n_base, "delta": delta}
+    value = type2_bound(n * (1 - p) / 2, n * p / 2, surrogate=surrogate, **terms).value
     return Bound(value, max(1 - 2 * delta - _too_few(n, 1 - p) - _too_few(n, p), 0.0), applies)
+
+
+def tighter_type2_bound(
+    n_protected: int,
+    n_other: int,
+    *,
+    alpha: float,
+    epsilon: float,
+    n_base: int,
+    delta: float,
+    surrogate: Phi = "hinge",
+) -> Bound:
+    """The oracle inequality that follows from the `tight` sensitivity bound:
+
+    2 (phi(1) - phi(-1)) tau / ((1 - epsilon) alpha sqrt(N-)) + 2 tau / sqrt(N+).
+
+    It applies once 2 tau / sqrt(N-) is at most (1 - epsilon) alpha.
+    """
+    _check_assumption(alpha, epsilon)
+    phi, nu0 = get_surrogate(surrogate), (1 - epsilon) * alpha
+    nu, noise = (2 * margin(rows, n_base, delta, phi) for rows in (n_protected, n_other))
+    return Bound((phi.ceiling - phi.floor) * nu / nu0 + noise, max(1 - 2 * delta, 0.0), nu <= nu0)
 
 
 def gamma(model: VoteModel, alpha: float, surrogate: Phi = "hinge") -> float:
@@ -244,8 +273,9 @@ def chance_bound(
 
     The slides print phi(1) for `objective_range`, and compare with the original optimum. Both fail.
     """
+    _check_assumption(alpha, epsilon)
     spread = checks.non_negative(objective_range, "objective_range").item()
-    value = 4 * spread * margin(n, n_base, delta, surrogate) / _room(alpha, epsilon)
+    value = 4 * spread * margin(n, n_base, delta, surrogate) / ((1 - epsilon) * alpha)
     applies = n >= oracle_rows(alpha, epsilon, n_base, delta, surrogate)
     return Bound(value, max(1 - 2 * delta, 0.0), bool(applies))
 
@@ -260,22 +290,12 @@ def _constant(n_base: int, delta: float, surrogate: Phi) -> float:
     return tau(n_base, delta, surrogate)
 
 
-def _room(alpha: float, epsilon: float) -> float:
-    """(1 - epsilon) alpha: how far below alpha the safest vote is."""
+def _check_assumption(alpha: float, epsilon: float) -> None:
+    checks.fraction(alpha, "alpha")
     if not 0 <= epsilon < 1:
         raise ValueError(f"epsilon must be at least 0 and below 1, not {epsilon!r}.")
-    return (1 - epsilon) * checks.fraction(alpha, "alpha")
 
 
-def _excess(
-    n_protected: float, n_other: float, room: float, n_base: int, delta: float, surrogate: Phi
-) -> float:
-    if min(n_protected, n_other) <= 0:
-        raise ValueError("Both classes need a positive number of rows.")
-    constant, ceiling = tau(n_base, delta, surrogate), get_surrogate(surrogate).ceiling
-    return 4 * ceiling * constant / (room * sqrt(n_protected)) + 2 * constant / sqrt(n_other)
-
-
-def _too_few(n: int, share: float) -> float:
+def _too_few(n: float, share: float) -> float:
     """Hoeffding's bound on the chance that a class gets under half its expected rows."""
     return exp(-checks.count(n, "n") * share**2 / 2)

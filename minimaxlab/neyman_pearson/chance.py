@@ -13,13 +13,13 @@ from minimaxlab.neyman_pearson.bounds import constraint_level
 from minimaxlab.neyman_pearson.convex import Convex, Weights, linear, minimise
 from minimaxlab.neyman_pearson.program import require_above_floor, surrogate_risk
 from minimaxlab.neyman_pearson.surrogates import Surrogate, get_surrogate
-from minimaxlab.results import Result
+from minimaxlab.records import Record
 
 Objective = ArrayLike | Callable[[Weights], float]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ChanceSolution(Result):
+class ChanceSolution(Record):
     """The cheapest weights that meet the constraint on the sample."""
 
     weights: Weights

@@ -9,11 +9,12 @@ from scipy.optimize import linprog, minimize
 from threadpoolctl import ThreadpoolController
 
 from minimaxlab.checks import Array, InfeasibleError
+from minimaxlab.neyman_pearson.two_weights import two_weight_program
 
 Weights = Array  # M non-negative numbers that sum to 1
 
 GAP = 1e-5  # the certificate is refined until it is this tight, for objectives of size about 1
-HAIR = 1e-12  # kept below the level, so that the constraint survives another order of summing
+ROUNDING_ALLOWANCE = 1e-12  # kept below the level, which must survive another order of summing
 
 _thread_pools = cache(ThreadpoolController)  # finding them is slow, so it is done once
 
@@ -41,7 +42,7 @@ def minimise(
 ) -> tuple[Weights, float]:
     """Weights that meet the constraint in floating point, and a lower bound on the optimum."""
     inner = _inner_point(constraint, level, size)
-    target = max(level - HAIR, constraint.value(inner))
+    target = max(level - ROUNDING_ALLOWANCE, constraint.value(inner))
     if objective.is_linear and constraint.is_linear:
         weights = two_weight_program(objective.gradient(inner), constraint.gradient(inner), target)
     else:
@@ -56,28 +57,6 @@ def minimise(
     if objective.value(weights) - bound <= GAP:
         return weights, bound
     return _cutting_planes(objective, constraint, level, weights, inner)
-
-
-def two_weight_program(costs: Array, usage: Array, budget: float) -> Weights:
-    """Minimise `costs @ weights` subject to `usage @ weights <= budget`, which some vertex meets.
-
-    A corner of the feasible set is a vertex of the simplex, or the point of an edge where the
-    budget runs out. So the best one has at most two weights that are not zero.
-    """
-    by_usage = np.lexsort((costs, usage))
-    worthwhile = by_usage[np.diff(np.minimum.accumulate(costs[by_usage]), prepend=np.inf) < 0]
-    within, beyond = (
-        worthwhile[side] for side in (usage[worthwhile] <= budget, usage[worthwhile] > budget)
-    )
-    weights = np.zeros(len(costs))
-    if len(beyond) == 0:
-        weights[within[-1]] = 1
-        return weights
-    i, j = (pairs.ravel() for pairs in np.meshgrid(within, beyond))
-    share = (budget - usage[i]) / (usage[j] - usage[i])
-    best = (costs[i] + share * (costs[j] - costs[i])).argmin()
-    weights[[i[best], j[best]]] = 1 - share[best], share[best]
-    return weights
 
 
 def lowest_point(function: Convex, size: int) -> Weights:
@@ -125,11 +104,11 @@ def _slsqp(objective: Convex, constraint: Convex, level: float, start: Weights) 
 def _pull_inside(weights: Weights, inner: Weights, constraint: Convex, level: float) -> Weights:
     """Solvers end a hair outside. By convexity, a small step toward `inner` mends that."""
     here, there = constraint.value(weights), constraint.value(inner)
-    if here <= level - HAIR / 2:
+    if here <= level - ROUNDING_ALLOWANCE / 2:
         return weights
-    if there >= level - HAIR:
+    if there >= level - ROUNDING_ALLOWANCE:
         return weights if here <= level else inner
-    return weights + (here - level + HAIR) / (here - there) * (inner - weights)
+    return weights + (here - level + ROUNDING_ALLOWANCE) / (here - there) * (inner - weights)
 
 
 def _cutting_planes(

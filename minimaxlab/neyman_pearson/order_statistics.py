@@ -7,6 +7,7 @@ quantile, whatever the scorer and the distribution.
 
 from functools import lru_cache
 from math import ceil, log, log1p
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,6 +15,19 @@ from scipy.stats import beta, binom, norm
 
 from minimaxlab import checks
 from minimaxlab.checks import Array, InfeasibleError
+
+
+def safe_threshold(scores: ArrayLike, alpha: float, delta: float) -> Any:
+    """The k-th smallest of the held-out protected scores, with k from `threshold_rank`.
+
+    The scores are numbers, or records that sort, as from `ties.untied`.
+
+    >>> print(safe_threshold(np.arange(1, 101), alpha=0.1, delta=0.05))
+    96.0
+    """
+    held_out = scores if isinstance(scores, np.recarray) else checks.numbers(scores, "scores", 1)
+    k = threshold_rank(len(held_out), alpha, delta)
+    return np.partition(held_out, k - 1)[k - 1]
 
 
 def violation_probability(n_held_out: ArrayLike, rank: ArrayLike, alpha: float) -> Array:

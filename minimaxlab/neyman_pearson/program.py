@@ -7,14 +7,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from minimaxlab import checks
-from minimaxlab.checks import Array, InfeasibleError
+from minimaxlab.checks import Array, Indices, InfeasibleError
 from minimaxlab.neyman_pearson.convex import Convex, Weights, linear, minimise
 from minimaxlab.neyman_pearson.surrogates import SURROGATES, Surrogate, get_surrogate
-from minimaxlab.results import Result
+from minimaxlab.records import Record
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class NPSolution(Result):
+class NPSolution(Record):
     """The best weights, and their two errors in the loss that the program used."""
 
     weights: Weights
@@ -84,14 +84,23 @@ def solve_finite_class(
     type1 = checks.row_shares(weights_protected, len(protected), "Row weights") @ (protected >= 0)
     type2 = checks.row_shares(weights_other, len(other), "Row weights") @ (other <= 0)
     type1, type2 = type1.round(13), type2.round(13)  # so that 10 rows in 100 meet the level 0.1
-    best = np.lexsort((type1, type2, type1 > level))[0]
-    if type1[best] > level:
-        raise InfeasibleError(
-            f"No base classifier meets the level {level:.4g}: the least type I error is "
-            f"{type1.min():.4g}. Raise the level, or add the constant -1."
-        )
+    best = best_within(type1, type2, level)
     weights = (np.arange(len(type1)) == best).astype(float)
     return NPSolution(weights, float(type1[best]), float(type2[best]), 0.0)
+
+
+def best_within(type1: Array, type2: Array, level: float) -> Indices:
+    """The place of the least type II error with type I at most `level`; if tied, the safest.
+
+    Tables of errors hold a sample in each row, and give a place for each.
+    """
+    if (least := type1.min(axis=-1).max()) > level:
+        raise InfeasibleError(
+            f"No base classifier meets the level {level:.4g}: the least type I error is "
+            f"{least:.4g}. Raise the level, or add the constant -1."
+        )
+    type2 = np.where(type1 <= level, type2, np.inf)
+    return np.where(type2 == type2.min(axis=-1, keepdims=True), type1, np.inf).argmin(axis=-1)
 
 
 def surrogate_risk(votes: Array, row_weights: ArrayLike | None, phi: Surrogate) -> Convex:

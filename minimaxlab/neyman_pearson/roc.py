@@ -13,11 +13,11 @@ from minimaxlab.inputs.tables import as_given, read_table
 from minimaxlab.neyman_pearson.binary import protected_number
 from minimaxlab.neyman_pearson.order_statistics import binomial_limits
 from minimaxlab.neyman_pearson.scorers import Scorer
-from minimaxlab.results import Result
+from minimaxlab.records import Record
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class NPBand(Result):
+class NPBand(Record):
     """One entry for each threshold, from the safest to the boldest.
 
     Each of the three bounds of an entry holds with probability 1 - delta. That is for a level
@@ -35,7 +35,7 @@ class NPBand(Result):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class BandComparison(Result):
+class BandComparison(Record):
     """The ranges of alpha, a (from, to) row each, where one band lies wholly above the other."""
 
     first_wins: Array

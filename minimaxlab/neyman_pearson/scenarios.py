@@ -11,13 +11,13 @@ from minimaxlab.checks import Array, InfeasibleError, Seed
 from minimaxlab.neyman_pearson.chance import ChanceSolution, Objective, solve_chance_constrained
 from minimaxlab.neyman_pearson.convex import Weights
 from minimaxlab.neyman_pearson.surrogates import Surrogate, get_surrogate
-from minimaxlab.results import Result
+from minimaxlab.records import Record
 
 ROUNDING = 1e-9  # an F this small is 0, and so is no failure
 
 
 @dataclass(frozen=True, eq=False, repr=False, init=False)
-class Scenarios(Result):
+class Scenarios(Record):
     """Weights fail in scenario s if F = `values[s] @ weights` is positive.
 
     Parameters

@@ -8,12 +8,11 @@ import pandas as pd
 from sklearn.exceptions import NotFittedError
 from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression
-from sklearn.utils import _safe_indexing
 from sklearn.utils.validation import check_is_fitted
 
 from minimaxlab.checks import Array, Indices
-from minimaxlab.inputs.misreads import listed
-from minimaxlab.inputs.tables import prepared, reads_tables
+from minimaxlab.inputs.misreads import quoted
+from minimaxlab.inputs.tables import clone_for_table, reads_tables, take_rows
 from minimaxlab.neyman_pearson.binary import ProtectedClassifier
 
 
@@ -33,7 +32,7 @@ class Scorer:
         """Fit a copy of the estimator on `rows`, unless it is fixed."""
         if self.is_fixed:
             return
-        model = prepared(self.model, table, seed)
+        model = clone_for_table(self.model, table, seed)
         _warn_if_fitted(self.model)
         if isinstance(model, ProtectedClassifier) and model.protected is None:
             model.protected = self.protected
@@ -49,7 +48,7 @@ class Scorer:
 
     def _rows(self, X: Any, table: pd.DataFrame, rows: Indices | None) -> Any:
         source = X if self._takes_rows_as_given else table
-        return source if rows is None else _safe_indexing(source, rows)
+        return source if rows is None else take_rows(source, rows)
 
     def _raw_scores(self, rows: Any) -> Any:
         if not hasattr(self.model, "fit"):
@@ -57,8 +56,8 @@ class Scorer:
         known = np.asarray(getattr(self.model, "classes_", [])).tolist()
         if set(known) != {self.protected, self.other}:
             raise ValueError(
-                f"The scorer must be a classifier of {listed([self.protected, self.other])}, but "
-                f"its classes are [{listed(known)}]."
+                f"The scorer must be a classifier of {quoted([self.protected, self.other])}, but "
+                f"its classes are [{quoted(known)}]."
             )
         sign = 1 if known[1] == self.other else -1
         if hasattr(self.model, "decision_function"):

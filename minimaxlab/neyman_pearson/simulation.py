@@ -13,14 +13,14 @@ from minimaxlab.neyman_pearson.order_statistics import binomial_limits
 from minimaxlab.neyman_pearson.surrogates import Surrogate
 from minimaxlab.neyman_pearson.vote_model import ZERO_ONE, VoteModel, class_sizes
 from minimaxlab.progress import progress
-from minimaxlab.results import Result
+from minimaxlab.records import Record
 
 # Draws one training set, learns from it, and returns the true (type I, type II) errors.
 Trial = Callable[[np.random.Generator], tuple[float, float]]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Simulation(Result):
+class Simulation(Record):
     """The true errors of the classifiers learned from many training sets."""
 
     alpha: float

@@ -6,14 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from minimaxlab.checks import Array, Indices
-from minimaxlab.results import Result
+from minimaxlab.records import Record
 
 # The type I errors that the stumps aim at, as multiples of alpha.
 AIMS = np.array([1 / 16, 1 / 8, 1 / 4, 3 / 8, 1 / 2, 3 / 4, 1, 2, 4])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Stumps(Result):
+class Stumps(Record):
     """Stump j votes +1 where `signs[j] * x[features[j]] > cuts[j]`, and -1 elsewhere."""
 
     features: Indices

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from minimaxlab.checks import Array, Seed
-from minimaxlab.inputs.hashing import GOLDEN, row_uniforms
+from minimaxlab.checks import Array, Indices, Seed
+from minimaxlab.neyman_pearson import ties
 from minimaxlab.neyman_pearson.binary import ProtectedClassifier
-from minimaxlab.neyman_pearson.order_statistics import held_out_size, threshold_rank
+from minimaxlab.neyman_pearson.order_statistics import held_out_size, safe_threshold, threshold_rank
 from minimaxlab.neyman_pearson.scorers import Scorer
 
 
@@ -67,41 +67,35 @@ class NPThresholdClassifier(ProtectedClassifier):
         self.random_state = random_state
 
     def _fit(self, X: Any, table: pd.DataFrame, labels: np.ndarray) -> None:
-        is_protected = labels == self.protected_
-        self._scorer = Scorer(self.estimator, self.protected_, self.other_)
-        rng = np.random.default_rng(self.seed_)
-        held_out = rng.permutation(np.flatnonzero(is_protected))
-        if not self._scorer.is_fixed:
-            held_out = held_out[: held_out_size(len(held_out), self.alpha, self.delta)]
-        self.n_held_out_ = len(held_out)
-        self.rank_ = threshold_rank(self.n_held_out_, self.alpha, self.delta)
-
-        self._scorer.fit(X, table, labels, np.delete(np.arange(len(table)), held_out), self.seed_)
-        self.estimator_ = self._scorer.model
-
-        # The same row can score differently in its last digits in another batch, which would turn
-        # a tie into a win. So scores are put on a grid, sized without looking at held-out rows.
-        others = np.flatnonzero(~is_protected)[:500]
-        scores = self._scorer.scores(X, table, np.concatenate([held_out, others]))
-        self._step = _grid_step(scores[len(held_out) :])
-        cells = self._cells(scores[: len(held_out)])
-        ties = row_uniforms(table.iloc[held_out], self.seed_)
-        chosen = np.lexsort((ties, cells))[self.rank_ - 1]
-        self.threshold_, self._cell, self._tie = float(scores[chosen]), cells[chosen], ties[chosen]
+        held_out = self._fit_scorer(X, table, labels)
+        scores = self._untied_scores(X, table, held_out)
+        kth_smallest = safe_threshold(scores, self.alpha, self.delta)
+        self._cell, self._tie, self.threshold_ = kth_smallest.item()
         self._summarise(
             f"The threshold has rank {self.rank_:,} among {self.n_held_out_:,} held-out scores."
         )
 
     def _score(self, X: Any, table: pd.DataFrame) -> Array:
-        cells, ties = self._cells(self._scorer.scores(X, table)), row_uniforms(table, self.seed_)
-        return self._step * ((cells - self._cell) + (ties - self._tie))  # ties differ by under 1
+        """Positive above the threshold."""
+        return ties.excess(self._untied_scores(X, table), self._cell, self._tie, self._step)
 
-    def _cells(self, scores: Array) -> Array:
-        """Grid cells, shifted so that round scores such as 0 lie on no border."""
-        return np.floor(scores.astype(float).clip(-1e100, 1e100) / self._step + GOLDEN)
+    def _fit_scorer(self, X: Any, table: pd.DataFrame, labels: np.ndarray) -> Indices:
+        """Fit the scorer, and return the protected rows that it has not seen."""
+        is_protected = labels == self.protected_
+        self._scorer = Scorer(self.estimator, self.protected_, self.other_)
+        held_out = np.random.default_rng(self.seed_).permutation(np.flatnonzero(is_protected))
+        if not self._scorer.is_fixed:
+            held_out = held_out[: held_out_size(len(held_out), self.alpha, self.delta)]
+        self.n_held_out_ = len(held_out)
+        self.rank_ = threshold_rank(self.n_held_out_, self.alpha, self.delta)
+        self._scorer.fit(X, table, labels, np.delete(np.arange(len(table)), held_out), self.seed_)
+        self.estimator_ = self._scorer.model
+        others = np.flatnonzero(~is_protected)[:500]  # the grid must not depend on held-out rows
+        self._step = ties.grid_step(self._scorer.scores(X, table, others))
+        return held_out
 
-
-def _grid_step(scores: Array) -> float:
-    """Half the digits of a typical score: far above rounding noise, far below any real change."""
-    sizes = np.abs(scores[np.isfinite(scores) & (np.abs(scores) > 1e-100)])
-    return float(np.finfo(scores.dtype).eps ** 0.5 * (np.median(sizes) if len(sizes) else 1))
+    def _untied_scores(
+        self, X: Any, table: pd.DataFrame, rows: Indices | None = None
+    ) -> np.recarray:
+        scored = table if rows is None else table.iloc[rows]
+        return ties.untied(self._scorer.scores(X, table, rows), scored, self._step, self.seed_)

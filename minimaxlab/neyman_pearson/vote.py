@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from minimaxlab import checks
 from minimaxlab.checks import Array, InfeasibleError, Seed
-from minimaxlab.inputs.misreads import listed
+from minimaxlab.inputs.misreads import quoted
 from minimaxlab.inputs.tables import encoder
 from minimaxlab.neyman_pearson import bounds
 from minimaxlab.neyman_pearson.binary import ProtectedClassifier
@@ -153,7 +153,7 @@ class NPVoteClassifier(ProtectedClassifier):
         if hasattr(base, "predict"):
             labels = np.ravel(base.predict(X))
             if strays := set(pd.unique(labels).tolist()) - {self.protected_, self.other_}:
-                raise ValueError(f"{name} include {listed(strays)}, which is not a label of y.")
+                raise ValueError(f"{name} include {quoted(strays)}, which is not a label of y.")
             votes = labels == self.other_
         elif callable(base):
             votes = np.ravel(base(X))

@@ -15,13 +15,13 @@ from minimaxlab.neyman_pearson.program import (
     surrogate_risk,
 )
 from minimaxlab.neyman_pearson.surrogates import Surrogate, get_surrogate, type1_error, type2_error
-from minimaxlab.results import Result
+from minimaxlab.records import Record
 
 ZERO_ONE = "zero-one"  # in place of a surrogate: Cannon's program over the base classifiers
 
 
 @dataclass(frozen=True, eq=False, repr=False, init=False)
-class VoteModel(Result):
+class VoteModel(Record):
     """True errors are finite sums here, and a sample of any size is one multinomial draw.
 
     A sample is a `VoteModel` too, whose probabilities are the observed frequencies.

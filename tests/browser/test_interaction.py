@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from minimaxlab.saving import WIDGET_VIEW
+from minimaxlab.course.saving import WIDGET_VIEW
 from tests.browser.lab import SUMMARY
 from tests.course.lessons import read
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import minimaxlab as ml
-from minimaxlab.explore.controls import ladder, range_slider, slider
-from minimaxlab.explore.typed_numbers import read_number
+from minimaxlab.course.kit.controls import ladder, range_slider, slider
+from minimaxlab.course.kit.typed_numbers import read_number
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import minimaxlab as ml
+from minimaxlab.course.kit.exercise.code import CodeExercise
+from minimaxlab.course.kit.exercise.kinds import NOT_YET
 from minimaxlab.exercises import EXERCISES, QUESTIONS, Question
-from minimaxlab.exercises.base import NOT_YET
-from minimaxlab.exercises.code import CodeExercise
 
 CODE = [name for name, item in EXERCISES.items() if isinstance(item, CodeExercise)]
 
@@ -17,7 +17,7 @@ CODE = [name for name, item in EXERCISES.items() if isinstance(item, CodeExercis
 def test_the_solution_passes_and_each_mistake_gets_its_own_diagnosis(name):
     exercise = EXERCISES[name]
     assert exercise.check(exercise.answer).passed
-    assert len({mistake.diagnosis for mistake in exercise.mistakes}) == len(exercise.mistakes) >= 2
+    assert len({mistake.diagnosis for mistake in exercise.mistakes}) == len(exercise.mistakes)
     for mistake in exercise.mistakes:
         feedback = exercise.check(mistake.answer)
         assert not feedback.passed

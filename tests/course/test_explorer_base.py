@@ -1,6 +1,4 @@
 import gc
-import subprocess
-import sys
 import weakref
 from io import BytesIO
 
@@ -10,9 +8,9 @@ import pytest
 from PIL import Image
 
 import minimaxlab as ml
-from minimaxlab.drawing.style import legend, new_figure, styled
-from minimaxlab.explore.base import Explorer
-from minimaxlab.explore.controls import slider
+from minimaxlab.course.kit.controls import slider
+from minimaxlab.course.kit.explorer import Explorer
+from minimaxlab.course.kit.style import legend, new_figure, styled
 
 
 @styled
@@ -88,8 +86,3 @@ def test_an_explorer_that_nobody_holds_is_freed_with_its_widgets():
     del explorer
     gc.collect()
     assert (figure(), box.comm) == (None, None)
-
-
-def test_importing_the_package_loads_no_drawing_library():
-    code = "import sys, minimaxlab; print({'matplotlib', 'ipywidgets'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -10,8 +10,8 @@ import pytest
 from PIL import Image
 
 import minimaxlab as ml
-from minimaxlab.explore.controls import Number
-from minimaxlab.explore.typed_numbers import read_number
+from minimaxlab.course.kit.controls import Number
+from minimaxlab.course.kit.typed_numbers import read_number
 
 
 def extremes(control):

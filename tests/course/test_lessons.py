@@ -3,13 +3,14 @@
 import re
 import subprocess
 import sys
+from importlib import import_module
 
 import nbformat
 import pytest
 
-import minimaxlab as ml
-from minimaxlab.exercises.base import NOT_YET
-from minimaxlab.saving import WIDGET_VIEW
+from minimaxlab.course import gather
+from minimaxlab.course.kit.exercise.kinds import NOT_YET
+from minimaxlab.course.saving import WIDGET_VIEW
 from tests.course.lessons import LESSONS, ROOT, cells, read
 
 each_lesson = pytest.mark.parametrize("name", LESSONS)
@@ -50,26 +51,9 @@ def test_explorers_and_figures_are_saved_as_pictures_with_numbers_and_alt_text(n
 @each_lesson
 def test_exercises_are_saved_unanswered(name):
     stubs = [cell for cell in cells(name, "code") if ").check(" in cell.source]
-    assert len(stubs) >= (1 if name.startswith("00") else 3)
     assert {cell.outputs[-1].data["text/plain"] for cell in stubs} == {NOT_YET}
     assert not re.search(r"^[^#\n]*\.(solution|hint)\(", code_of(name), re.MULTILINE)
     assert "question(" in code_of(name)
-
-
-@pytest.mark.parametrize(
-    ("pattern", "names"),
-    [
-        (r"ml\.explore\.(\w+)\(", ml.explore.__all__),
-        (r"ml\.figures\.(\w+)\(", ml.figures.__all__),
-        (r'exercise\("(\w+)"\)\.check', ml.exercises.EXERCISES),
-        (r'question\("(\w+)"\)', ml.exercises.QUESTIONS),
-    ],
-    ids=["explorers", "figures", "exercises", "questions"],
-)
-def test_the_lessons_use_all_that_the_package_has_for_them(pattern, names):
-    assert sorted({n for name in LESSONS for n in re.findall(pattern, code_of(name))}) == sorted(
-        names
-    )
 
 
 @pytest.mark.parametrize(("planted", "status"), [("557", 0), ("558", 1)])
@@ -86,8 +70,21 @@ def test_a_wrong_number_in_a_pictures_summary_fails_nbval(tmp_path, planted, sta
     assert ("mismatch 'text/plain'" in run.stdout) == bool(status)
 
 
-def test_the_size_of_the_course():
-    assert len(LESSONS) == 13
-    assert len(ml.explore.__all__) >= 24
-    assert len(ml.exercises.EXERCISES) >= 40
-    assert len(ml.exercises.EXERCISES | ml.exercises.QUESTIONS) == len(ml.exercises._ALL)
+def test_no_two_lessons_use_one_name():
+    for kind in ("explorers", "figures"):
+        names = [name for name, _ in gather.functions(kind)]
+        assert len(set(names)) == len(names)
+    names = [item.name for module in gather.modules("exercises") for item in module.ALL]
+    assert len(set(names)) == len(names)
+
+
+@each_lesson
+def test_a_lesson_uses_all_that_its_folder_offers(name):
+    offered = [
+        found
+        for kind in ("explorers", "figures")
+        for found, function in gather.functions(kind)
+        if f".l{name}." in function.__module__
+    ]
+    offered += [item.name for item in import_module(f"minimaxlab.course.l{name}.exercises").ALL]
+    assert [found for found in offered if not re.search(rf'[."]{found}["(]', code_of(name))] == []

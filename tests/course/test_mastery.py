@@ -9,7 +9,7 @@ import pytest
 from nbclient import execute
 
 import minimaxlab as ml
-from minimaxlab import cli
+from minimaxlab.course import cli
 from minimaxlab.course.lessons import lessons
 from minimaxlab.course.mastery import VERDICT_KEY, Mastery, Standing
 from tests.course.lessons import LESSONS, ROOT, cells
@@ -128,7 +128,7 @@ def test_a_damaged_or_foreign_notebook_is_passed_over(course, content):
 
 def test_a_lesson_worked_in_format_1_counts_and_still_runs(course):
     """The copy has its first exercise right, its second wrong, and a hint hiding the third."""
-    old = shutil.copy(ROOT / "tests/format_1/01_risk.ipynb", course / "01_risk.ipynb")
+    old = shutil.copy(ROOT / "tests/format_1/worked_01_risk.ipynb", course / "01_risk.ipynb")
 
     def standings():
         return [Mastery(course).standings[name] for name in lessons()[1].exercises]

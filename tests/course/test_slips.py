@@ -10,9 +10,10 @@ import numpy as np
 import pytest
 
 import minimaxlab as ml
-from minimaxlab.exercises import EXERCISES, exercise, trials
-from minimaxlab.exercises.base import NumberExercise
-from minimaxlab.exercises.code import CodeExercise
+from minimaxlab.course.kit.exercise import trials
+from minimaxlab.course.kit.exercise.code import CodeExercise
+from minimaxlab.course.kit.exercise.kinds import NumberExercise
+from minimaxlab.exercises import EXERCISES, exercise
 from tests.course.lessons import LESSONS, read
 
 CODE = {name: item for name, item in EXERCISES.items() if isinstance(item, CodeExercise)}
@@ -133,6 +134,21 @@ def test_a_call_that_cannot_be_interrupted_is_left_behind(monkeypatch):
     assert "stopped" in exercise("project").check(lambda *case: time.sleep(3)).message
 
 
+def test_a_slow_first_import_is_not_taken_for_an_endless_loop(tmp_path, monkeypatch):
+    for i in range(10):
+        (tmp_path / f"slow_{i}.py").write_text("import time; time.sleep(0.1)")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(trials, "SECONDS", 0.5)
+
+    def importing(*case):
+        time.sleep(0.01)
+        for i in range(10):
+            __import__(f"slow_{i}")
+        return exercise("worst_error").solve(*case)
+
+    assert exercise("worst_error").check(importing).passed
+
+
 def by_the_solver(counts, lower, upper):
     return ml.solve_minimax(ml.DiscreteProblem.from_counts(counts), ml.Box(lower, upper)).prior
 
@@ -146,6 +162,7 @@ SHORTCUTS = {
     "risks_from_labels": lambda y, said, loss: ml.conditional_risks(y, said, loss=loss),
     "worst_prior": lambda risks, *bounds: ml.Box(*bounds).worst_prior(risks),
     "project": lambda point, *bounds: ml.Box(*bounds).project(point),
+    "lemma_rule": ml.most_powerful_test,
     "algorithm_1": by_the_library,
     "least_favorable_prior": by_the_solver,
 }

@@ -63,8 +63,8 @@ def test_lists_give_the_result_of_a_data_frame(model):
     assert_array_equal(model.fit(rows, Y.tolist()).predict(rows), labels)
 
 
-def test_a_new_category_at_predict_gets_a_label(model):
-    assert set(model.fit(X, Y).predict(X.assign(ward="annex"))) <= {"sick", "healthy"}
+def test_a_new_category_at_predict_leaves_the_other_columns_to_decide(model):
+    assert (model.fit(X, Y).predict(X.assign(ward="annex")) == Y).mean() > 0.75
 
 
 def test_an_imputer_in_a_pipeline_mends_missing_values(model):

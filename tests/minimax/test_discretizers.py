@@ -39,7 +39,9 @@ def test_few_distinct_rows_and_constant_columns_give_fewer_profiles(kind, n_prof
     model = ml.MinimaxClassifier(discretizer=kind(n_profiles=n_profiles), random_state=0)
     model.fit(X, [0, 1, 1] * 10)
     assert model.problem_.n_profiles <= len(np.unique(X, axis=0))
-    assert np.isfinite(model.predict_proba(X)).all()
+    is_told_apart = n_profiles != 1 and X[0] != X[1]
+    risks = ml.conditional_risks([0, 1, 1] * 10, model.predict(X))
+    assert risks == pytest.approx([0, 0] if is_told_apart else [0.5, 0.5], abs=0.21)
 
 
 def test_a_forest_cannot_fool_the_counts():

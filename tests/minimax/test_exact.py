@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from scipy.optimize import linprog
+from scipy.stats import norm
 
 import minimaxlab as ml
 from tests import games
@@ -44,6 +45,22 @@ def test_value_agrees_with_the_game_between_all_rules_and_all_corners():
             b_eq=[1],
         ).fun
         assert ml.solve_minimax(problem, box).risk / scale == pytest.approx(value, abs=1e-7)
+
+
+def test_gaussian_games_with_twin_classes_and_tiny_likelihoods():
+    for seed in range(300):
+        rng = np.random.default_rng(seed)
+        size, x = rng.integers(2, 7), np.linspace(-4, 12, rng.choice([20, 50, 300]))
+        loss = rng.integers(1, 11, (size, size)) * (1 - np.eye(size))
+        problem = ml.DiscreteProblem.from_counts(norm.pdf(x, rng.integers(0, 9, (size, 1))), loss)
+        solution = ml.solve_minimax(problem)
+        risks = np.einsum("kt,tl,kl->k", problem.likelihoods, solution.rule, loss)
+        value = ((problem.likelihoods.T * solution.prior) @ loss).min(axis=1).sum()
+        assert risks.max() - value <= 1e-6  # so both are optimal
+
+
+def test_where_no_rule_need_err_the_prior_leaves_no_class_out():
+    assert_allclose(ml.solve_minimax(ml.DiscreteProblem(np.eye(4))).prior, 0.25)
 
 
 def test_a_class_that_nature_ignores_is_still_classified():

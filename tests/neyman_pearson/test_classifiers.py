@@ -46,6 +46,15 @@ def test_ranks_against_exact_fractions():
         order_statistics.threshold_rank(58, 0.05, 0.05)
 
 
+def test_the_safe_threshold_is_violated_as_often_as_its_rank_promises():
+    samples = np.random.default_rng(0).random((4000, 100))  # a threshold t has the error 1 - t
+    errors = 1 - np.array([order_statistics.safe_threshold(row, 0.1, 0.2) for row in samples])
+    promised = sum(comb(100, j) * 0.9**j * 0.1 ** (100 - j) for j in range(94, 101))
+    assert np.mean(errors > 0.1) == pytest.approx(promised, abs=0.02)
+    with pytest.raises(ValueError, match="finite"):
+        order_statistics.safe_threshold([np.nan] * 100, 0.1, 0.2)
+
+
 def simulate(estimator, errors, n_runs, draw=MODEL.sample):
     def trial(rng):
         model = ml.NPThresholdClassifier(estimator, alpha=0.1, delta=0.2, random_state=rng)
@@ -213,10 +222,13 @@ def test_bands_cover_the_true_power_at_the_threshold_of_the_same_rank():
     assert_allclose(np.mean(misses, axis=0), 0.09, atol=0.04)
 
 
-def test_bands_tell_a_good_scorer_from_a_poor_one_and_not_from_itself():
+def test_bands_tell_a_good_scorer_from_a_poor_one_and_not_from_its_twin():
     X, y = MODEL.sample(2000, 2000, 0)
     good = ml.np_roc_band(None, pd.DataFrame(X), y, random_state=0)
     poor = ml.np_roc_band(lambda X: X[:, 4], X, y, random_state=0)
     verdict = ml.compare_bands(poor, good)
-    assert len(verdict.first_wins) == len(ml.compare_bands(good, good).second_wins) == 0
+    assert len(verdict.first_wins) == 0
+    twin = ml.np_roc_band(lambda X: X @ MODEL.mean, X, y, random_state=0)  # the ideal direction
+    draw = ml.compare_bands(good, twin)
+    assert np.diff([*draw.first_wins, *draw.second_wins, [0, 0]]).sum() < 0.05
     assert any(low < 0.05 and high > 0.8 for low, high in verdict.second_wins)

@@ -4,6 +4,7 @@ from numpy.testing import assert_allclose
 from scipy.optimize import linprog, minimize_scalar
 
 import minimaxlab as ml
+from minimaxlab.neyman_pearson.two_weights import two_weight_program
 
 PHI = {"logit": lambda x: np.log2(1 + np.exp(x)), "exponential": np.exp}
 
@@ -29,6 +30,27 @@ def test_hinge_agrees_with_highs_and_uses_two_weights():
         assert solution.type2 == pytest.approx(highs.fun, abs=1e-8)
         assert np.mean(1 + protected @ solution.weights) <= level
         assert np.count_nonzero(solution.weights) <= 2
+
+
+def test_many_two_weight_programs_at_once_agree_with_highs():
+    costs, usage = np.random.default_rng(0).integers(0, 6, (2, 300, 4)) / 5  # with many ties
+    for cost, use, weights in zip(costs, usage, two_weight_program(costs, usage, 0.3), strict=True):
+        highs = linprog(cost, [use], [0.3], [np.ones(4)], [1])
+        assert np.isnan(weights).all() != highs.success
+        if highs.success:
+            assert [cost @ weights, weights.sum()] == pytest.approx([highs.fun, 1])
+            assert use @ weights <= 0.3 + 1e-12
+
+
+@pytest.mark.parametrize("alpha", [0, 0.1, 0.5, 1])
+def test_the_lemma_agrees_with_highs(alpha):
+    for counts in np.random.default_rng(0).integers(0, 4, (50, 2, 6)):
+        protected, other = counts / counts.sum(axis=1, keepdims=True)
+        chances = ml.most_powerful_test(protected, other, alpha)
+        assert 0 <= chances.min() <= chances.max() <= 1
+        assert protected @ chances <= alpha + 1e-12
+        best = -linprog(-other, [protected], [alpha], bounds=(0, 1)).fun
+        assert other @ chances == pytest.approx(best)
 
 
 def by_chords(protected, other, level, phi):
@@ -150,6 +172,8 @@ def test_what_cannot_be_solved_says_what_it_needs(call, message):
         (lambda: ml.solve_neyman_pearson(VOTES, VOTES, 0.1, weights_other=[0]), "not all 0"),
         (lambda: ml.solve_chance_constrained([1, 0], VOTES, alpha=5, delta=0.05), "alpha must"),
         (lambda: ml.solve_chance_constrained([1, 0], VOTES, alpha=0.1, delta=0), "delta must"),
+        (lambda: ml.most_powerful_test([40, 60], [80, 20], 0.1), "not percent"),
+        (lambda: ml.most_powerful_test([0.4, 0.6], [1], 0.1), "equal length"),
         (lambda: ml.Surrogate(lambda x: 2 + x), "equal 1 at 0"),
         (lambda: ml.Surrogate(lambda x: 1 + 2 * x), "non-negative"),
         (lambda: ml.Surrogate(lambda x: 1 + x**2), "non-decreasing"),

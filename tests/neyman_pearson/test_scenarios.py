@@ -1,12 +1,10 @@
-"""Programs on known scenarios, and the hinge program on many samples at once."""
+"""Programs on known scenarios."""
 
 import numpy as np
 import pytest
-from scipy.optimize import linprog
 
 import minimaxlab as ml
-from minimaxlab.drawing.triangle import grid
-from minimaxlab.illustrations.hinge_runs import hinge_type1_errors, two_weight_programs
+from minimaxlab.course.kit.shapes.triangle import grid
 from minimaxlab.neyman_pearson.scenarios import Scenarios
 
 
@@ -36,23 +34,3 @@ def test_bad_scenarios_are_explained():
         doomed.solve_exact([1, 0, 2], 0.5)
     with pytest.raises(ValueError, match="each of the 2 columns"):
         doomed.failure_probability([1, 0, 0])
-
-
-def test_the_batch_of_programs_agrees_with_highs():
-    costs, usage = np.random.default_rng(0).integers(0, 6, (2, 80, 4)).astype(float)
-    solutions = two_weight_programs(costs, usage, 2)
-    assert 0 < np.isnan(solutions[:, 0]).sum() < 40
-    for c, u, weights in zip(costs, usage, solutions, strict=True):
-        result = linprog(c, A_ub=[u], b_ub=[2], A_eq=[np.ones(4)], b_eq=[1])
-        assert np.isnan(weights).all() != result.success
-        if result.success:
-            assert c @ weights == pytest.approx(result.fun)
-            assert u @ weights <= 2 + 1e-12
-
-
-def test_the_batch_of_runs_agrees_with_one_run_at_a_time():
-    model = ml.datasets.GaussianModel([3]).stumps()
-    slow = ml.simulate_votes(model, (2000, 2000), alpha=0.2, constraint="empirical", n_runs=300)
-    fast = hinge_type1_errors(model, 2000, 0.2)
-    assert fast.mean() == pytest.approx(slow.type1.mean(), abs=0.002)
-    assert fast.std() == pytest.approx(slow.type1.std(), rel=0.15)

@@ -1,0 +1,54 @@
+# The public names. `X as X` is how a stub tells type checkers that X is exported.
+
+from . import datasets as datasets, exercises as exercises, explore as explore, figures as figures
+from .checks import InfeasibleError as InfeasibleError
+from .evaluation import experiments as experiments
+from .evaluation.comparison import compare_rules as compare_rules
+from .evaluation.metrics import (
+    conditional_risks as conditional_risks,
+    risk_spread as risk_spread,
+    worst_case_risk as worst_case_risk,
+)
+from .minimax.box import Box as Box
+from .minimax.classifiers import (
+    BayesClassifier as BayesClassifier,
+    MinimaxClassifier as MinimaxClassifier,
+)
+from .minimax.discretizers import (
+    ExactDiscretizer as ExactDiscretizer,
+    KMeansDiscretizer as KMeansDiscretizer,
+    ScoreDiscretizer as ScoreDiscretizer,
+    TreeDiscretizer as TreeDiscretizer,
+)
+from .minimax.exact import solve_minimax as solve_minimax
+from .minimax.problem import DiscreteProblem as DiscreteProblem
+from .minimax.risk_set import risk_set as risk_set, threshold_rules as threshold_rules
+from .minimax.subgradient import (
+    projected_subgradient as projected_subgradient,
+    subgradient_bound as subgradient_bound,
+)
+from .neyman_pearson import bounds as bounds, order_statistics as order_statistics
+from .neyman_pearson.chance import solve_chance_constrained as solve_chance_constrained
+from .neyman_pearson.lemma import most_powerful_test as most_powerful_test
+from .neyman_pearson.program import (
+    solve_finite_class as solve_finite_class,
+    solve_neyman_pearson as solve_neyman_pearson,
+)
+from .neyman_pearson.roc import (
+    band_from_scores as band_from_scores,
+    compare_bands as compare_bands,
+    np_roc_band as np_roc_band,
+)
+from .neyman_pearson.scenarios import Scenarios as Scenarios
+from .neyman_pearson.simulation import monte_carlo as monte_carlo, simulate_votes as simulate_votes
+from .neyman_pearson.surrogates import (
+    SURROGATES as SURROGATES,
+    Surrogate as Surrogate,
+    type1_error as type1_error,
+    type2_error as type2_error,
+)
+from .neyman_pearson.threshold import NPThresholdClassifier as NPThresholdClassifier
+from .neyman_pearson.vote import NPVoteClassifier as NPVoteClassifier
+from .neyman_pearson.vote_model import VoteModel as VoteModel, class_sizes as class_sizes
+
+__version__: str

@@ -1,0 +1,1 @@
+"""What all lessons are built from: explorers and their controls, pictures, and exercises."""

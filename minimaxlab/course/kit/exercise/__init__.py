@@ -1,0 +1,1 @@
+"""The kinds of exercise, and how an answer is tried and answered."""

@@ -1,0 +1,75 @@
+"""Figures of lesson 05: the first steps of Algorithm 1, and the gap closing on its answer."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from minimaxlab.course.kit.picture import Picture
+from minimaxlab.course.kit.shapes.prior_axis import draw_bayes_curve
+from minimaxlab.course.kit.style import (
+    BAYES,
+    GREY,
+    INK,
+    MINIMAX,
+    dot,
+    legend,
+    log_axis,
+    new_figure,
+    styled,
+)
+from minimaxlab.course.kit.words import in_brackets
+from minimaxlab.minimax.box import Box, box_for
+from minimaxlab.minimax.exact import solve_minimax
+from minimaxlab.minimax.problem import DiscreteProblem
+from minimaxlab.minimax.subgradient import SubgradientSolution, projected_subgradient
+
+
+@styled
+def first_steps_uphill(problem: DiscreteProblem, start: ArrayLike, label: str = "sick") -> Picture:
+    """Algorithm 1 on two classes: its first priors with their Bayes rules' lines, and its path."""
+    figure, (hill, path) = new_figure(2, height=2.8)
+    draw_bayes_curve(hill, problem, label, headroom=1.5)
+    run = projected_subgradient(problem, start=start, n_iter=40)
+    shares, line = run.priors[:, 1], {"color": BAYES, "linestyle": ":", "linewidth": 1.5}
+    hill.plot([0, 1], run.supergradients[:4].T, **line)
+    hill.plot(shares[:4], run.risks[:4], **dot(BAYES, markersize=7))
+    top = {"color": MINIMAX, "linestyle": "--", "linewidth": 1.5}
+    path.axhline(solve_minimax(problem).prior[1], **top)
+    path.plot(np.arange(1, 41), shares, color=BAYES, marker="o", markersize=4, linewidth=1)
+    path.set(ylim=(0, 1), xlabel="step n", ylabel=f"share of {label}")
+    entries = {"priors tried": dot(BAYES), "their Bayes rules": line, "least favorable prior": top}
+    legend(figure, {"V": {"color": INK}} | entries)
+    return Picture(
+        figure,
+        f"The first five shares are {in_brackets(shares[:5])}, "
+        f"and V is {in_brackets(run.risks[:5], 3)}.",
+        alt="Four priors climbing the curve V; a saw-toothed path that closes in on its top.",
+    )
+
+
+@styled
+def closing_gap(run: SubgradientSolution, box: Box | None = None) -> Picture:
+    """The minimax risk, squeezed between V and the worst risk of a rule, along a run in `box`."""
+    box = box_for(len(run.prior), box)
+    steps, best = np.arange(1, len(run.risks) + 1), np.maximum.accumulate(run.risks)
+    latest = [box.worst_risk(g) for g in run.supergradients]
+    styles = {
+        "worst risk of the latest Bayes rule": dot(BAYES, markersize=3),
+        "of the averaged rule": {"color": MINIMAX, "linewidth": 1.5},
+        "best V so far": {"color": INK, "linestyle": "--"},
+        "bound (18)": {"color": GREY, "linestyle": "-."},
+    }
+    figure, (risks, gaps) = new_figure(2, height=3.6)
+    for curve, style in zip([latest, best + run.gaps, best], styles.values(), strict=False):
+        risks.plot(steps, curve, **style)
+    gaps.plot(steps, np.minimum.accumulate(run.gaps), color=MINIMAX)
+    gaps.plot(steps, run.bounds, **styles["bound (18)"])
+    risks.set(xlabel="step N", ylabel="risk", ylim=(0, None))
+    gaps.set(xlabel="step N", ylabel="least gap so far, and bound")
+    for axes, which in [(risks, "x"), (gaps, "x"), (gaps, "y")]:
+        log_axis(axes, which)
+    legend(figure, styles)
+    return Picture(
+        figure,
+        f"After {len(steps):,} steps the gap is {run.gap:.4f}, and the bound {run.bound:.2f}.",
+        alt="The averaged rule's worst risk falls to meet V, far faster than bound (18) falls.",
+    )

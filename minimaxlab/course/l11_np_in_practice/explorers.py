@@ -1,0 +1,160 @@
+"""Explorers of lesson 11: planning a held-out sample, and comparing scorers by their bands."""
+
+from collections.abc import Mapping
+from functools import cache
+
+import numpy as np
+from scipy.stats import beta
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.naive_bayes import GaussianNB
+from sklearn.tree import DecisionTreeClassifier
+
+from minimaxlab import checks
+from minimaxlab.checks import Array
+from minimaxlab.course.kit.controls import ladder, menu, slider
+from minimaxlab.course.kit.explorer import Explorer
+from minimaxlab.course.kit.style import (
+    GREY,
+    INK,
+    LEVEL_LINE,
+    NP,
+    area,
+    dot,
+    legend,
+    log_axis,
+    new_figure,
+    styled,
+)
+from minimaxlab.course.kit.words import as_set
+from minimaxlab.datasets import load_spambase
+from minimaxlab.neyman_pearson import bounds
+from minimaxlab.neyman_pearson.order_statistics import (
+    least_held_out,
+    mean_type1,
+    threshold_rank,
+    violation_probability,
+)
+from minimaxlab.neyman_pearson.roc import NPBand, np_roc_band
+
+SIZES = [10, 20, 30, 59, 100, 200, 379, 557, 1000, 2000, 5000, 10_000, 100_000]
+
+
+@styled
+def sample_size_planner(n_held_out: int = 100, n_base: int = 10) -> Explorer:
+    """How much of the level α can be spent, with so many held-out protected rows?
+
+    Pass your own number of rows. For comparison, the dotted curve is the level that the strict
+    hinge vote of `n_base` base classifiers is held to.
+    """
+    sizes = sorted({*SIZES, checks.count(n_held_out, "n_held_out")})
+    grid = np.union1d(np.geomspace(10, 10**6, 40).round().astype(int), sizes)
+    margin_line: dict = {"color": GREY, "linestyle": ":"}
+
+    figure, (spread, growth) = new_figure(2, height=3.6)
+    spread.set(xlim=(0, 0.3), ylim=(0, 1.08), yticks=[])
+    spread.set(xlabel="true type I error", ylabel="density over samples")
+    log_axis(growth, "x")
+    growth.set(xlim=(10, grid[-1]), ylim=(0, 0.21), xticks=[10, 100, 1000, 10**4, 10**5, 10**6])
+    growth.set(xlabel="held-out protected rows, m", ylabel="mean type I error")
+    entries = {"order statistic": {"color": NP}, "violations": area(INK, 0.8), "α": LEVEL_LINE}
+    legend(figure, entries | {"the vote's level, α − τ/√m": margin_line})
+
+    @cache
+    def mean_errors(alpha: float, delta: float) -> tuple[Array, Array]:
+        enough = np.unique(grid.clip(min=least_held_out(alpha, delta)))
+        return enough, mean_type1(enough, [threshold_rank(m, alpha, delta) for m in enough])
+
+    def draw(m: int, alpha: float, delta: float) -> str:
+        growth.plot(*mean_errors(alpha, delta), color=NP)
+        vote_rows = bounds.least_protected_rows(alpha, n_base, delta)
+        vote_grid = np.geomspace(vote_rows, max(vote_rows, grid[-1]), 30)
+        growth.plot(vote_grid, alpha - bounds.tau(n_base, delta) / vote_grid**0.5, **margin_line)
+        growth.axhline(alpha, **LEVEL_LINE)
+        spread.axvline(alpha, **LEVEL_LINE)
+        k = threshold_rank(m, alpha, delta)
+        errors = np.union1d(np.linspace(0, 0.3, 200), alpha * np.linspace(0.85, 1.05, 101))
+        density = beta.pdf(errors, m - k + 1, k)
+        density /= density.max()
+        spread.plot(errors, density, color=NP)
+        spread.fill_between(errors, density, where=errors >= alpha, color=INK, alpha=0.8)
+        growth.plot(m, mean_type1(m, k), **dot(NP, "D"))
+        return (
+            f"Take rank k = {k:,} of m = {m:,}. "
+            f"The chance of a violation is {violation_probability(m, k, alpha):.3f}.\n"
+            f"The mean type I error is {mean_type1(m, k):.3f}, against α = {as_set(alpha)}.\n"
+            f"Fewest rows: {least_held_out(alpha, delta):,} here, and {vote_rows:,} for the vote."
+        )
+
+    controls = {
+        "m": ladder("held-out rows, m", n_held_out, sizes, limits=(1, int(grid[-1]))),
+        "alpha": slider("level α", 0.1, 0.01, 0.2),
+        "delta": ladder("allowed violations, δ", 0.05, [0.001, 0.01, 0.05, 0.1, 0.2, 0.5]),
+    }
+    return Explorer(
+        figure,
+        draw,
+        controls,
+        alt="The density of the true type I error, and its mean rising to α as rows are added.",
+    )
+
+
+@styled
+def two_scorers(bands: Mapping[str, NPBand] | None = None) -> Explorer:
+    """Two NP-ROC bands, and which scorer is the more powerful at each guaranteed level.
+
+    For your own table, pass {name: ml.np_roc_band(scorer, X, y)} for two or more scorers. The
+    first is compared with each of the rest. By default they filter Spambase.
+    """
+    bands = _spambase_bands() if bands is None else bands
+    are_bands = isinstance(bands, Mapping) and all(isinstance(b, NPBand) for b in bands.values())
+    if not are_bands or len(bands) < 2:
+        raise ValueError("Give two or more bands, as {name: ml.np_roc_band(scorer, X, y)}.")
+    alphas = np.linspace(0, 0.3, 301)
+    first, *rivals = bands
+    limits = {name: band.at(alphas) for name, band in bands.items()}
+
+    figure, axes = new_figure(height=3.7)
+    axes.fill_between(alphas, *limits[first], color=NP, alpha=0.6, linewidth=0)
+    axes.set(xlim=(0, 0.3), ylim=(0, 1), xlabel="guaranteed level α", ylabel="power, 1 − type II")
+    legend(figure, {str(first): area(NP, 0.6), "its rival (outlined)": area(GREY), "α": LEVEL_LINE})
+
+    def draw(rival: str, alpha: float) -> str:
+        axes.fill_between(alphas, *limits[rival], color=GREY, alpha=0.25, linewidth=0)
+        axes.plot(alphas, np.transpose(limits[rival]), color=INK, linewidth=1)
+        axes.axvline(alpha, **LEVEL_LINE)
+        return _verdict({name: bands[name] for name in (first, rival)}, alpha)
+
+    return Explorer(
+        figure,
+        draw,
+        {
+            "rival": menu("rival", {str(name): name for name in rivals}),
+            "alpha": slider("level α", 0.05, 0.005, 0.3, 0.005),
+        },
+        drag={axes: lambda x, _: {"alpha": round(200 * x) / 200}},
+        alt="Two bands of power against the guaranteed level, with a line at the chosen level.",
+    )
+
+
+def _spambase_bands() -> dict[str, NPBand]:
+    X, y = load_spambase(return_X_y=True)
+    scorers = {
+        "logistic": None,
+        "naive Bayes": GaussianNB(),
+        "tree": DecisionTreeClassifier(max_depth=3),
+        "forest": RandomForestClassifier(50),
+    }
+    return {name: np_roc_band(scorer, X, y, random_state=0) for name, scorer in scorers.items()}
+
+
+def _verdict(pair: Mapping[str, NPBand], alpha: float) -> str:
+    powers = {name: band.at(alpha) for name, band in pair.items()}
+    listed = "; ".join(f"{name} {low:.2f} to {high:.2f}" for name, (low, high) in powers.items())
+    behind, ahead = sorted(powers, key=lambda name: float(powers[name][0]))
+    if any(band.alphas[0] > alpha for band in pair.values()):
+        verdict = "There are too few held-out protected rows to guarantee this level."
+    elif powers[ahead][0] > powers[behind][1]:
+        verdict = f"The bands are apart: {ahead} is the more powerful."
+    else:
+        verdict = "The bands overlap: they do not tell the two apart."
+    return f"Power at α = {as_set(alpha, 3)}: {listed}.\n{verdict}"

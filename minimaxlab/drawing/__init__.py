@@ -1,1 +1,0 @@
-"""What figures and explorers share: one look, and a few shapes that recur."""

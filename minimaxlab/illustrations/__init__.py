@@ -1,1 +1,0 @@
-"""Mathematics that only the course's pictures need: small cases in full, and many runs at once."""

@@ -1,0 +1,52 @@
+"""Priors, bounds and losses that are given by label."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from minimaxlab import checks
+from minimaxlab.checks import Array
+from minimaxlab.inputs.labels import class_number
+from minimaxlab.inputs.misreads import quoted
+
+
+def read_prior(prior: Any, classes: np.ndarray) -> Array:
+    """A prior in class order, from a list in that order or from {label: proportion}."""
+    if isinstance(prior, Mapping | pd.Series):
+        _check_all_named(list(prior.keys()), classes, "prior")
+        prior = [dict(prior)[label] for label in classes.tolist()]
+    prior = checks.numbers(prior, "prior", 1)
+    if len(prior) == len(classes):
+        checks.proportions(prior, "prior", classes.tolist())
+    return checks.distributions(prior, "prior", len(classes))
+
+
+def read_bounds(box: Mapping, classes: np.ndarray) -> tuple[Array, Array]:
+    """Lower and upper bounds in class order, from {label: (low, high)}; other classes are free."""
+    lower, upper = np.zeros(len(classes)), np.ones(len(classes))
+    for label, pair in box.items():
+        k, bounds = class_number(label, classes, "box"), checks.proportions(pair, f"box[{label!r}]")
+        if bounds.shape != (2,) or bounds[0] > bounds[1]:
+            raise ValueError(f"box[{label!r}] is {pair!r}: give (low, high), with low <= high.")
+        lower[k], upper[k] = bounds
+    return lower, upper
+
+
+def read_loss(loss: Any, classes: np.ndarray) -> Array:
+    """A loss in class order, from a table in that order or a DataFrame labelled by class."""
+    if isinstance(loss, pd.DataFrame):
+        _check_all_named(loss.index.tolist(), classes, "The index of loss")
+        _check_all_named(loss.columns.tolist(), classes, "The header of loss")
+        known = classes.tolist()
+        rows, columns = ([axis.tolist().index(label) for label in known] for axis in loss.axes)
+        loss = loss.iloc[rows, columns].apply(pd.to_numeric, errors="coerce").to_numpy(float)
+        checks.refuse(~(loss >= 0), loss, "loss", "it must be a number, 0 or more", known)
+    return checks.loss_matrix(loss, len(classes))
+
+
+def _check_all_named(labels: list, classes: np.ndarray, name: str) -> None:
+    named = [class_number(label, classes, name) for label in labels]
+    if wrong := [label for k, label in enumerate(classes.tolist()) if named.count(k) != 1]:
+        raise ValueError(f"{name} needs exactly one entry for class {quoted(wrong)}.")

@@ -1,0 +1,20 @@
+"""The lessons of release 0.1.0, of which learners have copies, run to the end.
+
+`lessons/` holds their code cells, as they were at commit b0aefcd.
+"""
+
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbclient import execute
+
+FILES = sorted(Path(__file__).with_name("lessons").glob("*.ipynb"))
+
+
+@pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)
+def test_an_old_lesson_runs_with_no_error_or_warning(file, tmp_path):
+    notebook = execute(nbformat.read(file, as_version=4), cwd=tmp_path)
+    outputs = [output for cell in notebook.cells for output in cell.outputs]
+    assert [output.text for output in outputs if output.get("name") == "stderr"] == []
+    assert any("image/png" in output.get("data", {}) for output in outputs)
