@@ -25,8 +25,8 @@ def admissible(problem: DiscreteProblem, prior: Prior, rule: Rule) -> Rule:
     # A variable for each free decision: the change in its probability. Scaled, what it adds to R_k:
     effects = problem.n_profiles * problem.likelihoods[:, t] * problem.loss[:, decision]
     profiles, rows = np.unique(t, return_inverse=True)
-    # With no rise allowed the program may have no inside, and HiGHS can lose its way. Then allow
-    # one that is too small to show in the gap.
+    # With no rise allowed the program may have no inside, and HiGHS can fail, or circle for ever.
+    # Then allow one that is too small to show in the gap.
     for rise in (0, GAP / 10, GAP):
         result = linprog(
             effects.sum(axis=0),
@@ -35,7 +35,7 @@ def admissible(problem: DiscreteProblem, prior: Prior, rule: Rule) -> Rule:
             A_eq=sparse.eye(len(profiles), format="csc")[:, rows],  # a profile's changes sum to 0
             b_eq=np.zeros(len(profiles)),
             bounds=np.column_stack([-rule[t, decision], 1 - rule[t, decision]]),
-            options=HIGHS_OPTIONS,
+            options=HIGHS_OPTIONS | {"maxiter": 1000 + 20 * len(t)},
         )
         if result.success:
             break

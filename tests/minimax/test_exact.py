@@ -59,6 +59,12 @@ def test_gaussian_games_with_twin_classes_and_tiny_likelihoods():
         assert risks.max() - value <= 1e-6  # so both are optimal
 
 
+def test_a_game_on_which_highs_would_circle_for_ever():
+    densities = norm.pdf(np.linspace(-4, 12, 300), [[7], [6], [7], [0], [7]])
+    risk = ml.solve_minimax(ml.DiscreteProblem.from_counts(densities)).risk
+    assert risk == pytest.approx(2 / 3, abs=0.03)  # three classes cannot be told apart
+
+
 def test_where_no_rule_need_err_the_prior_leaves_no_class_out():
     assert_allclose(ml.solve_minimax(ml.DiscreteProblem(np.eye(4))).prior, 0.25)
 
