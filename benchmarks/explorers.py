@@ -5,6 +5,7 @@ from functools import partial
 from io import BytesIO
 
 import numpy as np
+from matplotlib.figure import Figure
 
 import minimaxlab as ml
 from benchmarks.measure import report, seconds
@@ -46,7 +47,7 @@ def anew(explorer, **changes):
     explorer._wipe()
     explorer._draw(**explorer._values() | changes)
     file = BytesIO()
-    pickle.loads(pickle.dumps(explorer.figure)).savefig(file, format="png")
+    Figure.savefig(pickle.loads(pickle.dumps(explorer.figure)), file, format="png")
     return file.getvalue()
 
 

@@ -12,7 +12,7 @@ from scipy.optimize import minimize
 from minimaxlab.checks import Array, Indices
 from minimaxlab.minimax.admissibility import admissible
 from minimaxlab.minimax.box import Box
-from minimaxlab.minimax.problem import DiscreteProblem, Prior, Rule
+from minimaxlab.minimax.problem import DiscreteProblem, Prior, Risks, Rule, confusion_risks
 from minimaxlab.minimax.tolerances import GAP, as_rule, evidence, regret
 
 # From K x T likelihoods, the loss, and a T x K table of the decisions that the rule may take.
@@ -25,7 +25,7 @@ def accelerated(program: Program, problem: DiscreteProblem, box: Box) -> tuple[P
     unit_loss = problem.loss / (problem.loss.max() or 1)  # HiGHS's tolerances are absolute
     merged = DiscreteProblem(_pooled(problem.likelihoods, group), unit_loss)
     prior, rule = _allow_more_and_more(program, merged, box)
-    if merged.bayes_risk(prior) < GAP:  # V is 0 everywhere, and no class should be left out
+    if prior @ _risks(merged, rule) < GAP:  # V is 0 everywhere, and no class should be left out
         prior = _middle(box)
     rule = admissible(merged, prior, rule)[group]
     # A profile that (almost) never occurs is all the same to the program: give it Bayes's choice.
@@ -42,14 +42,15 @@ def _allow_more_and_more(
     if problem.likelihoods.size <= max(n_allowed, 500):
         return _solve_pooled(program, problem, box, np.ones(problem.likelihoods.T.shape, bool))
     guess = _smoothed_optimum(problem, box)
-    is_allowed = problem.bayes_rule(guess) > 0
+    regrets = regret(problem, guess)
+    is_allowed = np.eye(problem.n_classes, dtype=bool)[regrets.argmin(axis=1)]
     # Among near ties, a common profile gives the rule more room to move, so it comes first.
     mass = problem.likelihoods.sum(axis=0)[:, None] + GAP
-    queue = np.argsort(np.where(is_allowed, np.inf, regret(problem, guess) / mass), axis=None)
+    queue = np.argsort(np.where(is_allowed, np.inf, regrets / mass), axis=None)
     while True:
         is_allowed.flat[queue[:n_allowed]] = True
         prior, rule = _solve_pooled(program, problem, box, is_allowed)
-        gap = box.worst_risk(problem.conditional_risks(rule)) - problem.bayes_risk(prior)
+        gap = box.worst_risk(_risks(problem, rule)) - problem.bayes_risk(prior)
         if gap <= GAP or is_allowed.all():
             return prior, rule
         # Also allow what Bayes would decide at this prior, the most doubtful first.
@@ -73,6 +74,11 @@ def _solve_pooled(
 
 def _pooled(likelihoods: Array, group: Indices, n_groups: int = 0) -> Array:
     return np.array([np.bincount(group, row, n_groups) for row in likelihoods])
+
+
+def _risks(problem: DiscreteProblem, rule: Rule) -> Risks:
+    """`conditional_risks`, without the time that it takes to check a user's rule."""
+    return confusion_risks(problem.likelihoods @ rule, problem.loss)
 
 
 def _middle(box: Box) -> Prior:
@@ -99,15 +105,15 @@ def _smoothed_optimum(problem: DiscreteProblem, box: Box) -> Prior:
         return -mass @ (least - softness * np.log(total)), -risks
 
     prior = _middle(box)
-    for softness in np.array([1e-1, 3e-3]) / problem.n_classes**2:
+    for softness, precision in [(1e-1, 1e-4), (3e-3, 1e-5 / problem.n_profiles)]:
         prior = minimize(
             minus_soft_value,
             prior,
-            args=(softness,),
+            args=(softness / problem.n_classes**2,),
             jac=True,
             method="SLSQP",
             bounds=np.column_stack([box.lower, box.upper]),
             constraints={"type": "eq", "fun": lambda p: p.sum() - 1, "jac": np.ones_like},
-            options={"ftol": 1e-5 / problem.n_profiles, "maxiter": 60},
+            options={"ftol": precision, "maxiter": 60},
         ).x
     return box.project(prior)

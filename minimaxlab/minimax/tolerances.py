@@ -28,8 +28,8 @@ def evidence(problem: DiscreteProblem) -> Array:
 
 def regret(problem: DiscreteProblem, prior: Prior) -> Array:
     """T x K: how much more each decision costs than the best one, per unit of likelihood."""
-    costs = (evidence(problem).T * prior) @ problem.loss
-    return costs - costs.min(axis=1, keepdims=True)
+    costs = (problem.loss.T * prior) @ evidence(problem)
+    return (costs - costs.min(axis=0)).T
 
 
 def as_rule(chances: Array) -> Rule:
