@@ -44,7 +44,7 @@ def uv() -> str:
     version = locked("uv")["version"]
     folder = LOCAL / f"uv-{version}"
     if not folder.exists():
-        print("Setting up. The first time takes a few minutes.", flush=True)
+        print("Setting up. The first time takes a few minutes.", file=sys.stderr)
         options = ["--quiet", "--disable-pip-version-check", "--no-user", "--target", folder]
         subprocess.run([*pip(), "install", *options, f"uv=={version}"], check=True)
     return str(folder / "bin" / ("uv.exe" if os.name == "nt" else "uv"))
