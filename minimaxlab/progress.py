@@ -12,7 +12,8 @@ Item = TypeVar("Item")
 
 def progress(items: Iterable[Item], title: str, total: int | None = None) -> Iterable[Item]:
     """Iterate over `items`, with a bar once the work has lasted three seconds."""
-    if "ipykernel" in sys.modules and sys.modules["IPython"].get_ipython():
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    if hasattr(shell, "kernel"):
         return _NotebookBar(items, title, total, delay=3, leave=False, file=io.StringIO())
     return tqdm(items, title, total, delay=3, leave=False)
 
