@@ -17,6 +17,7 @@ ROOT = Path(__file__).resolve().parent
 LOCAL = ROOT / ".local"
 # What these programs would otherwise keep in the home folder.
 SETTINGS = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR", "MPLCONFIGDIR")
+SETTINGS += ("NPM_CONFIG_CACHE",)  # JupyterLab asks npm, if it is there, for language servers
 
 
 def locked(name: str) -> dict:
