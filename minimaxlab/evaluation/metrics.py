@@ -6,14 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn.metrics import confusion_matrix
 
-from minimaxlab import checks
 from minimaxlab.inputs.labels import class_number, read_labels
 from minimaxlab.inputs.misreads import check_spelling, quoted
 from minimaxlab.inputs.settings import read_loss
 from minimaxlab.minimax.distrust import read_box
-from minimaxlab.minimax.problem import Risks, confusion_risks
+from minimaxlab.minimax.problem import Risks, confusion_risks, count_table
 
 
 def conditional_risks(
@@ -85,9 +83,8 @@ def _risks_by_class(y_true: Any, y_pred: Any, loss: Any, labels: Any) -> tuple[n
         codes, distinct = pd.factorize(values)
         return np.array([class_number(label, classes, name) for label in distinct.tolist()])[codes]
 
-    checks.table_size(len(classes), len(classes))
-    rows = numbers(true, "y_true"), numbers(said, "y_pred")
-    confusion = confusion_matrix(*rows, labels=np.arange(len(classes)))
+    size = len(classes)
+    confusion = count_table(numbers(true, "y_true"), numbers(said, "y_pred"), size, size)
     return classes, confusion_risks(confusion, read_loss(loss, classes))
 
 

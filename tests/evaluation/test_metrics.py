@@ -19,6 +19,10 @@ def test_a_labelled_loss_in_any_order_and_an_absent_class():
     )
 
 
+def test_a_batch_of_one_class_gives_its_risk_and_no_warning():
+    assert ml.conditional_risks(["a", "a"], ["a", "a"]).tolist() == [0]
+
+
 def test_an_absent_class_is_left_out_with_a_warning():
     with pytest.warns(UserWarning, match="no row of class 2"):
         assert ml.worst_case_risk([0, 0, 1], [0, 2, 1]) == 0.5
