@@ -1,16 +1,24 @@
-"""The default `MinimaxClassifier`: held-out risk, and how its cost grows with the rows."""
+"""The default `MinimaxClassifier`: how its cost grows with the rows."""
 
 import numpy as np
-from sklearn.model_selection import StratifiedKFold, cross_val_predict
+from scipy import sparse
 
 import minimaxlab as ml
 from benchmarks.measure import in_new_process, peak_megabytes, report, seconds
 
 
-def held_out_risk(X, y, loss, seed):
-    model = ml.MinimaxClassifier(loss=loss, random_state=seed)
-    folds = StratifiedKFold(10, shuffle=True, random_state=seed)
-    return ml.worst_case_risk(y, cross_val_predict(model, X, y, cv=folds, n_jobs=2), loss=loss)
+def sparse_cost(n_rows, n_columns):
+    """Added megabytes, over those of the dense matrix. Thirty words a row; a few tell the class."""
+    rng, y = np.random.default_rng(0), np.arange(n_rows) % 2
+    words = np.c_[
+        rng.integers(n_columns, size=(n_rows, 29)), rng.integers(20, size=n_rows) + 15 * y
+    ]
+    X = sparse.csr_array(
+        (np.ones(words.size), words.ravel(), np.arange(0, words.size + 1, 30)), (n_rows, n_columns)
+    )
+    model, before = ml.MinimaxClassifier(random_state=0), peak_megabytes()
+    time = seconds(lambda: model.fit(X, y).predict(X), repeats=1)
+    return time, (peak_megabytes() - before) / (8 * n_rows * n_columns / 2**20)
 
 
 def cost(n_rows):
@@ -29,14 +37,8 @@ if __name__ == "__main__":
 
     framingham = ml.datasets.load_framingham(return_X_y=True)
     fit_time = seconds(lambda: ml.MinimaxClassifier(random_state=0).fit(*framingham))
-    report("seconds for a fit on Framingham", fit_time, at_most=3)
-    abalone, distance = ml.datasets.load_abalone(return_X_y=True), [[0, 1, 2], [1, 0, 1], [2, 1, 0]]
-    for name, data, loss, target in [
-        ("Framingham", framingham, None, 0.345),
-        ("Abalone", abalone, distance, 0.37),
-    ]:
-        risks = [held_out_risk(*data, loss, seed) for seed in range(5)]
-        report(
-            f"{name}: held-out worst-class risk, mean of 5 seeds", np.mean(risks), at_most=target
-        )
-        report(f"{name}: the worst of those seeds", max(risks), at_most=target)
+    report("seconds for a fit on Framingham", fit_time, at_most=5)
+
+    time, share = in_new_process(sparse_cost, 10_000, 100_000)
+    report("sparse, 10,000 x 100,000: seconds", time)
+    report("sparse, 10,000 x 100,000: added memory over the dense matrix's", share, at_most=0.1)

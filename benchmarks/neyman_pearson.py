@@ -23,11 +23,13 @@ SCORERS = {
 
 
 def ours(name, rng):
-    model = ml.NPThresholdClassifier(SCORERS[name](), alpha=ALPHA, delta=DELTA, random_state=rng)
-    model.fit(*MODEL.sample(*SIZES, rng))
+    scorer = None if name == "default" else SCORERS[name]()
+    model = ml.NPThresholdClassifier(scorer, alpha=ALPHA, delta=DELTA, random_state=rng)
+    with warnings.catch_warnings(action="ignore"):  # a tree may be no better than a coin
+        model.fit(*MODEL.sample(*SIZES, rng))
     if name == "logistic":
         return MODEL.linear_errors(model.decision_function)
-    return MODEL.estimated_errors(model, random_state=rng)
+    return MODEL.estimated_errors(model, 30_000 if scorer is None else 100_000, rng)
 
 
 class Cut:
@@ -87,8 +89,8 @@ if __name__ == "__main__":
             report(name, overhead(scorer, *table), at_most=1.5)
 
     report("type II error of the NP lemma", MODEL.best_type2(ALPHA))
-    for name, target in [("logistic", 0.615), ("tree", 0.85)]:
-        for method in (ours, mapie):
+    for name, target in [("default", 0.615), ("logistic", 0.615), ("tree", 0.85)]:
+        for method in [ours] if name == "default" else [ours, mapie]:
             runs, title = (
                 ml.monte_carlo(partial(method, name), ALPHA, 1000, n_jobs=2),
                 f"{name}, {method.__name__}",

@@ -9,6 +9,7 @@ from .evaluation.metrics import (
     risk_spread as risk_spread,
     worst_case_risk as worst_case_risk,
 )
+from .inputs.files import load_table as load_table
 from .minimax.box import Box as Box
 from .minimax.classifiers import (
     BayesClassifier as BayesClassifier,

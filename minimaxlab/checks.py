@@ -1,6 +1,6 @@
 """Checks on numbers, made once at the door so that the formulas behind it can stay bare."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from numbers import Integral, Real
 from typing import Any
 
@@ -16,6 +16,12 @@ MAX_CELLS = 20_000_000  # the largest K x T table; solving it takes about 1 GB
 
 class InfeasibleError(ValueError):
     """No solution exists. The message says what would make one."""
+
+
+def quoted(values: Iterable[Any], most: int = 8) -> str:
+    """The first few values, for a message."""
+    values = list(values)
+    return ", ".join(map(repr, values[:most])) + (", ..." if len(values) > most else "")
 
 
 def numbers(values: ArrayLike, name: str, ndim: int | None = None) -> Array:

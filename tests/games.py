@@ -5,6 +5,7 @@ from itertools import product
 import numpy as np
 from scipy import sparse
 from scipy.optimize import linprog
+from scipy.special import softmax
 
 from minimaxlab.minimax.box import Box
 from minimaxlab.minimax.problem import DiscreteProblem
@@ -36,6 +37,26 @@ def random_game(seed, max_classes=5, max_profiles=40):
     ][rng.integers(3)] * rng.choice([1e-6, 1, 1, 1e6])
     box = random_box(rng, n_classes) if rng.random() < 0.6 else Box.simplex(n_classes)
     return DiscreteProblem.from_counts(counts, loss), box
+
+
+def awkward_game(seed, max_classes=50):
+    """Gaussians or nearly separate clusters, with some classes that are almost another's twin."""
+    rng = np.random.default_rng(seed)
+    size, n_profiles = rng.integers(2, max_classes + 1), rng.choice([10, 50, 200])
+    if rng.random() < 0.6:
+        dimension = rng.integers(1, 4)
+        offsets = rng.integers(0, 9, (size, 1, dimension)) - rng.uniform(-4, 12, (n_profiles, 1))
+        table = softmax(-(offsets**2).sum(axis=2) / rng.choice([0.5, 2, 20]), axis=1)
+    else:
+        table = rng.poisson(0.05, (size, n_profiles)).astype(float)
+        table[np.arange(size), rng.integers(n_profiles, size=size)] += 100
+    twins = rng.integers(size, size=(2, size // 3))
+    jitter = rng.choice([0, 1e-12, 1e-9, 1e-7, 1e-4]) * rng.random((size // 3, n_profiles))
+    table[twins[0]] = table[twins[1]] * (1 + jitter)
+    steps = np.abs(np.arange(size) - np.arange(size)[:, None])
+    loss = [steps > 0, steps, (steps > 0) * rng.integers(1, 11, (size, size))][rng.integers(3)]
+    box = random_box(rng, size) if rng.random() < 0.3 else Box.simplex(size)
+    return DiscreteProblem.from_counts(table, loss), box
 
 
 def plain_program(problem, box):

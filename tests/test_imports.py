@@ -13,6 +13,7 @@ from tests.course.lessons import ROOT
 LAYERS = [
     {"checks", "progress", "records"},
     {"inputs"},
+    {"scores"},
     {"minimax", "neyman_pearson"},
     {"datasets", "evaluation"},
     {"course"},
@@ -20,8 +21,9 @@ LAYERS = [
 ]
 # The files of the two middle folders that need scikit-learn or pandas. The rest is mathematics.
 ESTIMATORS = {
-    "minimax": "classifiers default_profiles discretizers distrust folds selection",
-    "neyman_pearson": "binary roc scorers threshold ties vote",
+    "minimax": "classifiers decision_cells discretizers distrust folds neighbours "
+    "selection summary",
+    "neyman_pearson": "binary held_out roc scorers threshold ties vote",
 }
 FILES = {
     ".".join(file.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): file

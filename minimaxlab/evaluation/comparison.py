@@ -1,26 +1,28 @@
 """The four rules of the course on one table, judged on the same held-out rows."""
 
+import warnings
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.metrics import confusion_matrix
-from sklearn.model_selection import cross_val_predict
 
-from minimaxlab.checks import Array, Indices, Seed
+from minimaxlab.checks import Array, Seed, quoted
 from minimaxlab.evaluation.study import Study
 from minimaxlab.inputs.labels import class_number
-from minimaxlab.inputs.misreads import quoted
+from minimaxlab.inputs.sample import Sample
 from minimaxlab.minimax.box import Box
+from minimaxlab.minimax.classifiers import BayesClassifier, MinimaxClassifier, fit_together
 from minimaxlab.minimax.discretizers import ScoreDiscretizer
-from minimaxlab.minimax.distrust import read_distrust
-from minimaxlab.minimax.exact import solve_minimax
-from minimaxlab.minimax.folds import held_out_confusion
-from minimaxlab.minimax.problem import confusion_risks, loss_variances
+from minimaxlab.minimax.problem import confusion_risks
+from minimaxlab.minimax.selection import standard_errors
+from minimaxlab.minimax.summary import shares_in
+from minimaxlab.neyman_pearson.binary import NO_POWER
 from minimaxlab.neyman_pearson.order_statistics import least_held_out
 from minimaxlab.neyman_pearson.threshold import NPThresholdClassifier
 from minimaxlab.progress import progress
+from minimaxlab.scores.blend import Blend
 
 CAPPED = "Neyman-Pearson"
 FEW_ROWS = 30  # in a class; below this, its risk is little more than a guess
@@ -53,6 +55,7 @@ def compare_rules(
     X: Any,
     y: Any,
     *,
+    groups: Any = None,
     loss: Any = None,
     box: Any = None,
     beta: float | None = None,
@@ -66,100 +69,130 @@ def compare_rules(
 ) -> RuleComparison:
     """Cross-validate the Bayes, box, minimax and Neyman-Pearson rules on the same folds.
 
-    In each fold the first three share one set of profiles, so they differ by their prior alone.
-    The fourth is `NPThresholdClassifier`, which fits its own score because it must keep protected
-    rows back. It is left out, with a note, if there are more than two classes or too few of those
-    rows. Standard errors reflect the number of held-out rows, not the luck of the training set.
+    They are the package's classifiers, as you would fit them. In each fold the first three share
+    their scores, so they differ by their prior alone. The fourth must keep protected rows back,
+    and so fits its own. It is left out, with a note, if there are more than two classes or too
+    few of those rows. Standard errors reflect the number of held-out rows or groups, not the luck
+    of the training set.
 
     Parameters
     ----------
-    X, y : features and labels, as for any of the classifiers
+    X, y, groups : as for any of the classifiers
     loss, box, beta : as in `MinimaxClassifier`. With neither `box` nor `beta`, beta is 0.5.
     alpha, delta, protected : as in `NPThresholdClassifier`. Alpha caps an error rate, whatever
         the loss, and the protected class is by default the first in sorted order.
-    estimator : scikit-learn classifier, optional
-        Gives the scores behind all four rules. The default is logistic regression.
+    estimator : scikit-learn classifier or function, optional
+        Gives the scores behind all four rules, in place of the classifiers' default.
     n_profiles : int, optional
-        By default 10 for each class, or fewer on a small table.
-    n_folds : every class needs at least this many rows
+        Cut the scores into this many clusters, and solve the first three rules on their table.
+    n_folds : every class needs at least this many rows or groups
     random_state : seeds the folds and the fits; the default repeats
 
     Examples
     --------
-    >>> from minimaxlab.datasets import load_framingham
-    >>> result = compare_rules(*load_framingham(return_X_y=True), protected=1, alpha=0.1)
-    >>> result.table["risk of 1"].round(1).to_dict()
-    {'Bayes': 0.9, 'Box': 0.6, 'Minimax': 0.3, 'Neyman-Pearson': 0.1}
+    >>> X = [["clear"]] * 800 + [["shadow"]] * 200 + [["clear"]] * 80 + [["shadow"]] * 120
+    >>> result = compare_rules(X, ["healthy"] * 1000 + ["sick"] * 200)
+    >>> result.table.loc[["Bayes", "Minimax"], "risk of sick"].round(1).to_dict()
+    {'Bayes': 1.0, 'Minimax': 0.3}
     """
-    study = Study(X, y, loss, n_folds, random_state)
-    classes, sizes, loss, n_folds = study.classes, study.sizes, study.loss, study.n_folds
-    _check_sizes(classes, sizes, n_folds)
-    distrust = read_distrust(box, 0.5 if box is None and beta is None else beta, classes)
+    study = Study(X, y, loss, n_folds, random_state, groups)
+    sample, classes, loss = study.sample, study.classes, study.loss
+    _check_sizes(sample, study.n_folds)
     k = 0 if protected is None else class_number(protected, classes, "protected")
     protected = classes.tolist()[k] if len(classes) == 2 else None
-    why_no_cap = _why_no_cap(sizes, k, alpha, delta, n_folds)
+    why_no_cap = _why_no_cap(study, k, alpha, delta)
 
-    n_profiles = usual_n_profiles(sizes) if n_profiles is None else n_profiles
-    discretizer = ScoreDiscretizer(estimator, n_profiles, random_state=study.seed)
-    folds = list(progress(study.folds(discretizer), "Comparing rules", n_folds))
-    boxes, in_box = zip(*(distrust.solve(fold.problem, fold.prior) for fold in folds), strict=True)
-    rules = {
-        "Bayes": [fold.problem.bayes_rule(fold.prior) for fold in folds],
-        "Box": [solution.rule for solution in in_box],
-        "Minimax": [solve_minimax(fold.problem).rule for fold in folds],
+    settings = {
+        "loss": loss,
+        "random_state": random_state if isinstance(random_state, int) else study.seed,
     }
-    confusions = {name: held_out_confusion(folds, by_fold) for name, by_fold in rules.items()}
+    if estimator is not None or n_profiles is not None:
+        settings["discretizer"] = ScoreDiscretizer(
+            Blend() if estimator is None else estimator, n_profiles
+        )
+    in_box = MinimaxClassifier(
+        box=box, beta=0.5 if box is None and beta is None else beta, **settings
+    )
+    rules = {
+        "Bayes": BayesClassifier(**settings),
+        "Box": in_box,
+        "Minimax": MinimaxClassifier(**settings),
+    }
+    capped = NPThresholdClassifier(
+        estimator,
+        alpha=alpha,
+        delta=delta,
+        protected=protected,
+        random_state=settings["random_state"],
+    )
+    confusions, boxes = _cross_validate(study, rules, None if why_no_cap else capped)
+
     mean_box = Box(*np.mean([(box.lower, box.upper) for box in boxes], axis=0))
     if why_no_cap:
         cap, outcome = None, f"No {CAPPED} rule: {why_no_cap}"
     else:
-        capped = NPThresholdClassifier(
-            estimator, alpha=alpha, delta=delta, protected=k, random_state=study.seed
-        )
-        said = cross_val_predict(capped, study.table, study.y, cv=study.splits)
-        confusions[CAPPED] = confusion_matrix(study.y, said)
-        cap = float((1 - alpha) * loss[k, k] + alpha * loss[k, 1 - k])
+        cap, row = float((1 - alpha) * loss[k, k] + alpha * loss[k, 1 - k]), confusions[CAPPED][k]
         outcome = (
-            f"{CAPPED} misses {confusions[CAPPED][k, 1 - k]:,} of its {sizes[k]:,} rows, "
+            f"{CAPPED} misses {row[1 - k]:,.0f} of its {row.sum():,.0f} rows, "
             f"with alpha = {alpha:g} and delta = {delta:g}."
         )
-    notes = _notes(classes, sizes, n_folds, mean_box, protected, outcome)
-    risks, errors = _tabulate(confusions, classes, loss, mean_box)
+    notes = _notes(study, mean_box, protected, outcome)
+    risks, errors = _tabulate(confusions, study, mean_box)
     return RuleComparison(risks, errors, tuple(classes.tolist()), mean_box, protected, cap, notes)
 
 
-def usual_n_profiles(sizes: Indices) -> int:
-    """Ten profiles for each class, if that leaves them about 20 rows each; at least two a class."""
-    return int(np.clip(sizes.sum() // 20, 2 * len(sizes), 10 * len(sizes)))
+def _cross_validate(study: Study, rules: dict, capped: Any) -> tuple[dict[str, Array], list[Box]]:
+    """Each rule's held-out confusion matrix, and each fold's box."""
+    one_hot, boxes = np.eye(len(study.classes)), []
+    confusions: dict[str, Any] = defaultdict(float)
+    for training, test in progress(study.splits, "Comparing rules"):
+        seen, new, truth = (
+            study.sample.take(training),
+            study.sample.rows.take(test),
+            one_hot[study.y[test]],
+        )
+        fit_together(list(rules.values()), seen)
+        boxes.append(rules["Box"].box_)
+        for name, rule in rules.items():
+            confusions[name] += truth.T @ rule.decision_proba(new)
+        if capped is not None:
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", NO_POWER)  # the table will show that
+                said = capped.fit(seen, None).decision_function(new) > 0
+            confusions[CAPPED] += truth.T @ one_hot[said.astype(int)]
+    return confusions, boxes
 
 
-def _check_sizes(classes: np.ndarray, sizes: Indices, n_folds: int) -> None:
-    if rare := classes[sizes < n_folds].tolist():
+def _check_sizes(sample: Sample, n_folds: int) -> None:
+    if rare := sample.classes[sample.n_units < n_folds].tolist():
         raise ValueError(
-            f"Class {quoted(rare)} has fewer than {n_folds} rows, so some fold would have none to "
-            "test on. If it is a typing slip or a total row, correct or drop it. If it is real, "
-            "merge it with another class; if the label is a measurement, group it with pd.cut."
+            f"Class {quoted(rare)} has fewer than {n_folds} {sample.unit_name}, so some fold would "
+            "have none to test on. If it is a typing slip, correct it. If it is real, merge it "
+            "with another class; if the label is a measurement, group it with pd.cut."
         )
 
 
-def _why_no_cap(sizes: Indices, protected: int, alpha: float, delta: float, n_folds: int) -> str:
+def _why_no_cap(study: Study, protected: int, alpha: float, delta: float) -> str:
     """Why the Neyman-Pearson rule cannot be fitted in every fold; empty if it can."""
-    in_training = least_held_out(alpha, delta) + 1
-    needed = -(-in_training * n_folds // (n_folds - 1))  # rounded up
-    if len(sizes) > 2:
-        return f"it needs two classes, not {len(sizes)}. To protect one, merge the others."
-    if sizes[protected] < needed:
-        return (
-            f"alpha = {alpha:g} and delta = {delta:g} need {needed:,} protected rows with "
-            f"{n_folds} folds, and there are {sizes[protected]:,}. Raise either, or collect more."
-        )
-    return ""
+    sample, n_folds, in_training = study.sample, study.n_folds, least_held_out(alpha, delta) + 1
+    if len(study.classes) > 2:
+        return f"it needs two classes, not {len(study.classes)}. To protect one, merge the others."
+    by_fold = [sample.units[rows[study.y[rows] == protected]] for rows, _ in study.splits]
+    if min(len(np.unique(units)) for units in by_fold) >= in_training:
+        return ""
+    present, unit = sample.n_units[protected], sample.unit_name
+    needed = max(-(-in_training * n_folds // (n_folds - 1)), present + 1)  # rounded up
+    return (
+        f"alpha = {alpha:g} and delta = {delta:g} need {needed:,} protected {unit} with "
+        f"{n_folds} folds, and there are {present:,}. Raise either, or collect more."
+    )
 
 
 def _tabulate(
-    confusions: dict[str, Array], classes: np.ndarray, loss: Array, box: Box
+    confusions: dict[str, Array], study: Study, box: Box
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Each rule's risks and their standard errors. Every column is the risk at some prior."""
+    classes, loss, sizes = study.classes, study.loss, study.sample.sizes
     columns = [f"risk of {label}" for label in classes] + ["overall", "worst in box", "worst class"]
     values, errors = [], []
     for confusion in confusions.values():
@@ -167,32 +200,20 @@ def _tabulate(
         pure = np.eye(len(classes))
         priors = np.vstack([pure, shares, box.worst_prior(risks), pure[risks.argmax()]])
         values.append(priors @ risks)
-        errors.append(np.sqrt(priors**2 @ _variances(confusion, loss)))
+        errors.append(np.sqrt(priors**2 @ standard_errors(confusion, loss, sizes) ** 2))
     names = list(confusions)
     return pd.DataFrame(values, names, columns), pd.DataFrame(errors, names, columns)
 
 
-def _variances(confusion: Array, loss: Array) -> Array:
-    """The variance of each class's mean loss.
-
-    Two imagined rows a class, shared among the decisions, keep "no errors" from looking certain.
-    """
-    return loss_variances(confusion + 2 / len(loss), loss) / confusion.sum(axis=1)
-
-
-def _notes(
-    classes: np.ndarray, sizes: Indices, n_folds: int, box: Box, protected: Any, outcome: str
-) -> tuple[str, ...]:
-    labels, reach = classes.tolist(), np.eye(len(classes))
-    ranges = [
-        f"{box.worst_prior(-reach[k])[k]:.2f} to {box.worst_prior(reach[k])[k]:.2f} for {label!r}"
-        for k, label in enumerate(labels)
-    ]
+def _notes(study: Study, box: Box, protected: Any, outcome: str) -> tuple[str, ...]:
+    sample = study.sample
+    unit, rows = sample.unit_name, f"{len(sample):,} rows"
+    rows += "" if sample.groups is None else f" of {sample.groups.max() + 1:,} groups"
     notes = [
-        f"Held-out risk ± one standard error, from {sizes.sum():,} rows in {n_folds} folds.",
-        f"Shares in the box: {', '.join(ranges)}.",
+        f"Held-out risk ± one standard error, from {rows} in {study.n_folds} folds.",
+        f"Shares in the box: {shares_in(box, study.classes)}.",
         outcome if protected is None else f"The protected class is {protected!r}. {outcome}",
     ]
-    if few := classes[sizes < FEW_ROWS].tolist():
-        notes.append(f"Class {quoted(few)} has under {FEW_ROWS} rows: its risk is barely known.")
+    if few := study.classes[sample.n_units < FEW_ROWS].tolist():
+        notes.append(f"Class {quoted(few)} has under {FEW_ROWS} {unit}: its risk is barely known.")
     return tuple(notes)

@@ -18,7 +18,7 @@ from sklearn.linear_model import LogisticRegression
 from minimaxlab import checks
 from minimaxlab.checks import Array, Indices, Seed
 from minimaxlab.evaluation.study import Study
-from minimaxlab.inputs.labels import warn_of_rare_classes
+from minimaxlab.inputs.sample import warn_of_rare_classes
 from minimaxlab.minimax.beta import solve_beta
 from minimaxlab.minimax.box import Box
 from minimaxlab.minimax.distrust import read_box
@@ -150,7 +150,7 @@ def compare_classifiers(
     }
     scores, optima, held_out = {}, {}, {}
     for number, fold in enumerate(progress(folds, "Folds")):
-        points = fold.discretizer.encoder_.transform(study.table)
+        points = fold.discretizer.encoder_.transform(study.sample.rows.features())
         centroids = fold.discretizer.cells_.cluster_centers_[fold.profiles]
         losses = {}
         for name, model in rivals.items():
@@ -240,14 +240,14 @@ def _sweep(
 
 def _study(X: Any, y: Any, loss: Any, n_folds: int, random_state: Seed) -> Study:
     study = Study(X, y, loss, n_folds, random_state)
-    warn_of_rare_classes(study.classes, study.y)
+    warn_of_rare_classes(study.sample)
     return study
 
 
 def _training_and_minimax_priors(study: Study, folds: list[Fold]) -> tuple[Prior, Prior]:
     """The two ends of eq. (19). V is flat at its top, so the second is a mean over folds."""
     priors = [solve_minimax(fold.problem).prior for fold in folds]
-    return study.sizes / len(study.y), np.mean(priors, axis=0)
+    return study.sample.shares, np.mean(priors, axis=0)
 
 
 def _rule_losses(study: Study, fold: Fold, rule: Rule) -> Array:

@@ -7,28 +7,40 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from minimaxlab.inputs.labels import class_number, read_labels
-from minimaxlab.inputs.misreads import check_spelling, quoted
+from minimaxlab.checks import quoted
+from minimaxlab.inputs.labels import check_spelling, class_number, is_category, read_labels
+from minimaxlab.inputs.sample import read_weights
 from minimaxlab.inputs.settings import read_loss
 from minimaxlab.minimax.distrust import read_box
 from minimaxlab.minimax.problem import Risks, confusion_risks, count_table
 
 
 def conditional_risks(
-    y_true: ArrayLike, y_pred: ArrayLike, *, loss: Any = None, labels: ArrayLike | None = None
-) -> Risks:
-    """Eq. (2): the mean loss within each true class, in sorted label order.
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
+    *,
+    loss: Any = None,
+    labels: Any = None,
+    sample_weight: ArrayLike | None = None,
+) -> Any:
+    """Eq. (2): the mean loss within each true class, as an array in sorted label order.
 
-    A class with no row in `y_true` gets NaN. `loss` is a K x K table in sorted label order, or a
-    DataFrame labelled by class; the default is 0-1. `labels` lists the classes, for samples that
-    may lack one.
+    With `labels`, which lists the classes, it is a Series in that order, indexed by class. A class
+    with no row in `y_true` gets NaN. `loss` is a K x K table in sorted label order, or a DataFrame
+    labelled by class; the default is 0-1.
 
     Examples
     --------
     >>> conditional_risks(["ill", "ill", "well"], ["ill", "well", "well"])
     array([0.5, 0. ])
+    >>> conditional_risks(["ill", "ill"], ["ill", "well"], labels=["well", "ill"]).to_dict()
+    {'well': nan, 'ill': 0.5}
     """
-    return _risks_by_class(y_true, y_pred, loss, labels)[1]
+    classes, risks = _risks_by_class(y_true, y_pred, loss, labels, sample_weight)
+    if labels is None:
+        return risks
+    places = [class_number(label, classes, "labels") for label in labels]
+    return pd.Series(risks[places], classes[places], name="risk")
 
 
 def worst_case_risk(
@@ -38,6 +50,7 @@ def worst_case_risk(
     loss: Any = None,
     box: Any = None,
     labels: ArrayLike | None = None,
+    sample_weight: ArrayLike | None = None,
 ) -> float:
     """The largest risk over the priors in `box`; with no box, the worst class's risk.
 
@@ -49,13 +62,18 @@ def worst_case_risk(
     >>> worst_case_risk(["ill", "ill", "well"], ["ill", "well", "well"], box={"ill": (0, 0.3)})
     0.15
     """
-    classes, risks = _risks_by_class(y_true, y_pred, loss, labels)
+    classes, risks = _risks_by_class(y_true, y_pred, loss, labels, sample_weight)
     _warn_of_absent(classes, risks)
     return read_box(box, classes).worst_risk(np.nan_to_num(risks))
 
 
 def risk_spread(
-    y_true: ArrayLike, y_pred: ArrayLike, *, loss: Any = None, labels: ArrayLike | None = None
+    y_true: ArrayLike,
+    y_pred: ArrayLike,
+    *,
+    loss: Any = None,
+    labels: ArrayLike | None = None,
+    sample_weight: ArrayLike | None = None,
 ) -> float:
     """Psi of eq. (20): the largest class-conditional risk minus the smallest.
 
@@ -64,27 +82,42 @@ def risk_spread(
     >>> risk_spread(["ill", "ill", "well"], ["ill", "well", "well"])
     0.5
     """
-    classes, risks = _risks_by_class(y_true, y_pred, loss, labels)
+    classes, risks = _risks_by_class(y_true, y_pred, loss, labels, sample_weight)
     _warn_of_absent(classes, risks)
     return float(np.nanmax(risks) - np.nanmin(risks))
 
 
-def _risks_by_class(y_true: Any, y_pred: Any, loss: Any, labels: Any) -> tuple[np.ndarray, Risks]:
-    true, said = read_labels(y_true, "y_true"), read_labels(y_pred, "y_pred")
+def _risks_by_class(
+    y_true: Any, y_pred: Any, loss: Any, labels: Any, sample_weight: Any
+) -> tuple[np.ndarray, Risks]:
+    trusted = labels is not None or is_category(y_true)
+    true, said = read_labels(y_true, "y_true", trusted), read_labels(y_pred, "y_pred", trusted)
     if len(true) != len(said) or len(true) == 0:
         raise ValueError(f"y_true has {len(true)} labels and y_pred {len(said)}: give one per row.")
     seen = [*pd.unique(true).tolist(), *pd.unique(said).tolist()]
-    check_spelling("y_true and y_pred have labels", set(seen))
-    if labels is None:
-        labels = loss.index.tolist() if isinstance(loss, pd.DataFrame) else seen
-    classes = np.unique(read_labels(list(labels), "The set of labels"))
+    if labels is None and not set(pd.unique(said)) <= set(pd.unique(true)):
+        check_spelling("y_true with y_pred", seen)
+    named = loss.index.tolist() if isinstance(loss, pd.DataFrame) else seen
+    classes = np.unique(
+        read_labels(list(named if labels is None else labels), "The set of labels", True)
+    )
+    if (
+        labels is not None
+        and list(labels) != classes.tolist()
+        and not isinstance(loss, pd.DataFrame | None)
+    ):
+        raise ValueError(
+            "labels are not sorted, so the order of loss is in doubt. Give it as a DataFrame "
+            "labelled by class, or sort both."
+        )
 
     def numbers(values: np.ndarray, name: str) -> np.ndarray:
         codes, distinct = pd.factorize(values)
         return np.array([class_number(label, classes, name) for label in distinct.tolist()])[codes]
 
     size = len(classes)
-    confusion = count_table(numbers(true, "y_true"), numbers(said, "y_pred"), size, size)
+    weights = None if sample_weight is None else read_weights(sample_weight, len(true))
+    confusion = count_table(numbers(true, "y_true"), numbers(said, "y_pred"), size, size, weights)
     return classes, confusion_risks(confusion, read_loss(loss, classes))
 
 

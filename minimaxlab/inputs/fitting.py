@@ -1,9 +1,10 @@
-"""A fit that fails must not leave an estimator half old and half new."""
+"""What all the classifiers do alike, as scikit-learn estimators."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from sklearn.base import BaseEstimator
+from sklearn.utils import Tags
 
 
 @contextmanager
@@ -18,3 +19,8 @@ def all_or_nothing(estimator: BaseEstimator) -> Iterator[None]:
     except BaseException:
         estimator.__dict__ = before
         raise
+
+
+def takes_any_rows(tags: Tags) -> Tags:
+    tags.input_tags.allow_nan = tags.input_tags.sparse = tags.input_tags.string = True
+    return tags

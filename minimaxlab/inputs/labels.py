@@ -1,40 +1,45 @@
 """Class labels."""
 
-import warnings
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import column_or_1d
 
 from minimaxlab import checks
-from minimaxlab.checks import Indices
-from minimaxlab.inputs import misreads
-from minimaxlab.inputs.misreads import quoted
+from minimaxlab.checks import Indices, quoted
+
+NO_LABEL = {"", "?", "nan", "n/a", "#n/a"}
 
 
-def read_labels(y: Any, name: str = "y") -> np.ndarray:
-    """`y` as a flat array of class labels, none missing and all of one kind."""
+def read_labels(y: Any, name: str = "y", trusted: bool = False) -> np.ndarray:
+    """`y` as a flat array of class labels, none missing and all of one kind.
+
+    Their spelling is checked too, unless they are `trusted` or have a `category` dtype.
+    """
     if y is None:
         raise ValueError("This estimator requires y to be passed, but the target y is None.")
+    trusted = trusted or is_category(y)
     if isinstance(y, list | tuple | pd.Series | pd.Categorical) and np.ndim(y) == 1:
         y = np.array(y, dtype=object)  # so that a NaN or a number among text stays what it is
     column = pd.Series(column_or_1d(y, warn=True)).infer_objects()
-    if n_missing := misreads.is_missing(column).sum():
-        raise ValueError(f"{name} has {n_missing} missing labels (NaN or blank). Drop those rows.")
-    distinct = column.unique().tolist()
+    distinct = column.dropna().unique().tolist()
     texts = [label for label in distinct if isinstance(label, str)]
+    blanks = [] if trusted else [text for text in texts if plain_spelling(text) in NO_LABEL]
+    if n_missing := column.isna().sum() + (column.isin(blanks).sum() if blanks else 0):
+        marks = quoted(blanks) or "NaN"
+        raise ValueError(f"{name} has {n_missing} missing labels ({marks}). Drop those rows.")
     if 0 < len(texts) < len(distinct):
         raise ValueError(f"{name} mixes text and numbers: {quoted(distinct)}. Use one kind.")
-    if marks := misreads.no_value_marks(texts):
-        raise ValueError(f"{name} has missing labels, marked {quoted(marks)}. Drop those rows.")
-    misreads.check_spelling(f"{name} has labels", texts)
+    if not trusted:
+        check_spelling(name, texts)
     if column.dtype.kind == "f" and not (np.isfinite(column) & (column == column.round())).all():
         raise _continuous(name)
-    labels = column.to_numpy()
-    check_classification_targets(np.repeat(column.unique(), 3).tolist())
-    return labels
+    return column.to_numpy(None if column.dtype.kind in "biuf" else object)
 
 
 def fit_labels(y: Any, n_rows: int) -> tuple[np.ndarray, Indices]:
@@ -51,13 +56,10 @@ def fit_labels(y: Any, n_rows: int) -> tuple[np.ndarray, Indices]:
     return classes, numbers
 
 
-def warn_of_rare_classes(classes: np.ndarray, y: Indices) -> None:
-    if rare := classes[np.bincount(y) <= 2].tolist():
-        warnings.warn(
-            f"Class {quoted(rare)} has only one or two rows, so its risk is barely known. "
-            "If it is a typing slip, correct it: a minimax rule weighs it like any other class.",
-            stacklevel=3,
-        )
+def scorer_labels(classes: np.ndarray) -> np.ndarray:
+    """The user's own labels. scikit-learn takes no intervals or dates, so those are numbered."""
+    is_plain = isinstance(classes[0], str | Real | np.bool_)
+    return classes if is_plain else np.arange(len(classes))
 
 
 def class_number(label: Any, classes: np.ndarray, name: str) -> int:
@@ -65,6 +67,33 @@ def class_number(label: Any, classes: np.ndarray, name: str) -> int:
     if label not in known:
         raise ValueError(f"{name} names {label!r}, but the classes are {quoted(known)}.")
     return known.index(label)
+
+
+def is_category(y: Any) -> bool:
+    """Whether the user has said, in pandas or elsewhere, that these are categories."""
+    dtype = str(getattr(y, "dtype", getattr(y, "type", ""))).lower()
+    return dtype.startswith(("categor", "enum", "dictionary"))
+
+
+def plain_spelling(text: str) -> str:
+    """`text` without case, spaces, a last full stop, or a letter's second form."""
+    return "".join(unicodedata.normalize("NFKC", text).split()).casefold().removesuffix(".")
+
+
+def lookalikes(values: Iterable[Any]) -> list[list[str]]:
+    """The sets of texts among `values` that a reader would take for the same."""
+    spellings = defaultdict(list)
+    for text in sorted({str(value) for value in values if isinstance(value, str)}):
+        spellings[plain_spelling(text)].append(text)
+    return [texts for texts in spellings.values() if len(texts) > 1]
+
+
+def check_spelling(name: str, labels: Iterable[Any]) -> None:
+    if clashes := lookalikes(labels):
+        raise ValueError(
+            f"{name} has labels that differ only by case or spaces: {quoted(clashes)}. Make them "
+            'one, as with .str.strip().str.lower(). If they do differ, use .astype("category").'
+        )
 
 
 def _continuous(name: str) -> ValueError:

@@ -7,9 +7,8 @@ import numpy as np
 import pandas as pd
 
 from minimaxlab import checks
-from minimaxlab.checks import Array
+from minimaxlab.checks import Array, quoted
 from minimaxlab.inputs.labels import class_number
-from minimaxlab.inputs.misreads import quoted
 
 
 def read_prior(prior: Any, classes: np.ndarray) -> Array:

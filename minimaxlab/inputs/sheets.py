@@ -1,192 +1,142 @@
-"""A whole table, labels included, as pandas read it from a spreadsheet's file.
+"""From a whole sheet to features and labels.
 
-These checks are stricter than the estimators': nobody has yet chosen the features, so a row
-number or a total row would be learned from like anything else.
+Nobody has chosen the features yet, so a row number or a total would be learned from like anything
+else. They are left out here, and named in a note.
 """
 
 import re
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from minimaxlab.inputs import misreads
-from minimaxlab.inputs.labels import read_labels
-from minimaxlab.inputs.misreads import quoted
+from minimaxlab.checks import quoted
+from minimaxlab.inputs.labels import fit_labels, lookalikes, plain_spelling
 
-TOP_ROWS = 20  # how far down a title may have pushed the header
+ID_NAME = re.compile(r"(?i:(.*[\W_])?id|id[\W_].*|index)|.*[a-z](Id|ID)")
 
 
-def split_sheet(sheet: Any, label: Any, keep: Any = ()) -> tuple[pd.DataFrame, np.ndarray]:
-    """The features and labels of `sheet`, or an error that names the step which mends it.
+class TableError(ValueError):
+    """The fault is in the file, so a notebook shows the message without our code."""
 
-    Only what has one meaning is mended here: empty rows, empty columns with no name, and spaces
-    around a header or a label. `keep` names columns that look like IDs but are measurements.
-    """
-    if not isinstance(sheet, pd.DataFrame):
-        raise ValueError(
-            f"The table must be a DataFrame, not a {type(sheet).__name__}. Read a file with "
-            "pd.read_csv first; for arrays X and y, use compare_rules(X, y)."
+    def _render_traceback_(self) -> list[str]:
+        return [str(self)]
+
+
+def as_names(names: Any) -> list:
+    return [_stripped(name) for name in ([names] if np.isscalar(names) else names)]
+
+
+def check_names(sheet: pd.DataFrame, wanted: Sequence) -> None:
+    if missing := [name for name in wanted if name not in sheet.columns]:
+        raise TableError(
+            f"No column is called {quoted(missing)}. The header has {quoted(sheet.columns, 60)}."
         )
-    if not isinstance(label, Hashable):
-        raise ValueError("label must be the name of one column, not its values or a list.")
+    if twice := sheet.columns[sheet.columns.duplicated()].tolist():
+        raise TableError(f"More than one column is called {quoted(twice)}. Rename them.")
+
+
+def split_sheet(
+    sheet: pd.DataFrame,
+    label: Any,
+    keep: Collection = (),
+    notes: Sequence = (),
+    faults: Sequence = (),
+) -> tuple[pd.DataFrame, pd.Series, str]:
+    """The features, the labels and a note. `notes` and `faults` are those that are known so far."""
     sheet, label = sheet.rename(columns=_stripped), _stripped(label)
-    _check_header(sheet, label)
-    sheet = _without_blanks(sheet)
-    misreads.check_layout(sheet)
-    keep = [_stripped(name) for name in ([keep] if np.isscalar(keep) else keep)]
-    for name in [label, *keep]:
-        if name not in sheet.columns:
-            columns = quoted(sheet.columns, most=200)
-            raise ValueError(f"No column is called {name!r}. The columns are {columns}.")
-    if (copy := f"{label}.1") in sheet.columns:  # as pandas renames a repeated name
-        raise ValueError(f"The file has two columns called {label!r}. Drop {copy!r}, or rename it.")
-    _check_rows(sheet)
-    _check_cells(sheet)
-    labels = _labels(sheet[label])
-    return _without_ids(sheet.drop(columns=label), labels, keep), labels
+    keep, notes, faults = as_names(keep), list(notes), list(faults)
+    check_names(sheet, [label, *keep])
+    if n_unlabelled := sheet[label].isna().sum():
+        sheet = sheet[sheet[label].notna()]
+        notes.append(f"Left out {n_unlabelled:,} rows with no label.")
+    if len(sheet) == 0:
+        raise TableError("The table has no row with a label.")
+    if _ends_in_a_total(sheet):
+        sheet = sheet.iloc[:-1]
+        notes.append("Left out the last row: it is the total of the others.")
+    sheet = sheet.reset_index(drop=True).infer_objects()
 
-
-def _check_header(sheet: pd.DataFrame, label: Any) -> None:
-    """Refuse a header that was not split, that lies further down, or that is a row of data."""
-    if sheet.columns.nlevels > 1:
-        raise ValueError("The header has several lines. Choose one of them, as in header=1.")
-    # pandas moves leading fields to the index when the first line is shorter than the rest.
-    top = sheet.head(TOP_ROWS).reset_index(allow_duplicates=True).map(_stripped)
-    if label not in sheet.columns:
-        for position, row in enumerate(top.to_numpy().tolist()):
-            if isinstance(label, str) and label in row and _is_all_text(sheet):
-                raise ValueError(
-                    f"The name {label!r} is among the rows, so a title stands above the header. "
-                    f"Read the file with header={position + 1}, or skip lines with skiprows=."
-                )
-        _check_separator(sheet, top)
-        if sheet.shape[1] == 1 and sheet.index.nlevels > 1:
-            raise ValueError("The first line looks like a title, not a header. Use skiprows=1.")
-    if _header_is_data(sheet, label):
-        raise ValueError(
-            f"The column names ({quoted(sheet.columns)}) look like a row of data. If the file has "
-            "no header line, read it with header=None: the columns are then called 0, 1, 2, ..."
-        )
-
-
-def _is_all_text(sheet: pd.DataFrame) -> bool:
-    """A header among the rows turns every column that is not empty into text."""
-    return bool(_numbers(sheet).isna().all(axis=None))
-
-
-def _check_separator(sheet: pd.DataFrame, top: pd.DataFrame) -> None:
-    lines = ["".join(map(str, row)) for row in top.to_numpy().tolist()]
-    for separator in misreads.SEPARATORS:
-        if sum(separator in line for line in lines) > len(lines) / 2 and (
-            sheet.shape[1] == 1 or any(separator in str(name) for name in sheet.columns)
-        ):
-            raise misreads.not_split("The table", separator)
-
-
-def _header_is_data(sheet: pd.DataFrame, label: Any) -> bool:
-    """Whether most names, the label's among them, could be values of their own columns."""
-
-    def is_value(name: Any, column: pd.Series) -> bool:
-        if not isinstance(name, str):
-            return False
-        text = re.sub(r"\.\d+$", "", name)  # pandas numbers a repeated name: "0", "0.1"
-        if misreads.holds_text(column):
-            share = column.map(_stripped).isin([name, text]).mean()
-            return share > _repeats_header(sheet).mean()
-        return bool(re.fullmatch(r"[-+]?[\d.,]+|true|false", text, re.IGNORECASE))
-
-    verdicts = {name: is_value(name, column) for name, column in sheet.items()}
-    return verdicts.get(label, True) and sum(verdicts.values()) > len(verdicts) / 2
-
-
-def _without_blanks(sheet: pd.DataFrame) -> pd.DataFrame:
-    is_blank = np.zeros(sheet.shape, bool)
-    for j, (_, column) in enumerate(sheet.items()):
-        is_blank[:, j] = misreads.is_missing(column)
-    if is_blank.all():
-        raise ValueError("The table has no rows. If dropna() took them, drop empty columns first.")
-    is_unnamed = np.array([str(name).startswith("Unnamed: ") for name in sheet.columns])
-    return sheet.loc[~is_blank.all(axis=1), ~(is_unnamed & is_blank.all(axis=0))].infer_objects()
-
-
-def _check_rows(sheet: pd.DataFrame) -> None:
-    """Refuse rows that are not cases."""
-    numbers = _numbers(sheet)
-    numbers = numbers.loc[:, (numbers.fillna(0) != 0).sum() > 3]
-    cells, sums = numbers.to_numpy(float), numbers.sum().to_numpy(float)
-    is_sum = np.isclose(2 * cells, sums, rtol=1e-3, atol=0) & (cells != 0)
-    kinds = {
-        "repeats the header": _repeats_header(sheet),
-        "is a total of the other rows": is_sum.sum(axis=1) > np.isfinite(cells).sum(axis=1) / 2,
-    }
-    for kind, is_that in kinds.items():
-        if rows := sheet.index[is_that].tolist():
-            raise ValueError(
-                f"Row {quoted(rows)} {kind}. Delete it from the file, or skip it with skiprows= "
-                '(or skipfooter=1, engine="python", if it is the last line).'
-            )
-
-
-def _repeats_header(sheet: pd.DataFrame) -> np.ndarray:
-    """Which rows hold the name of every column, as text."""
-    matches = np.ones(len(sheet), bool)
+    reasons = {n: _why_useless(n, c) for n, c in sheet.items() if n not in (label, *keep)}
+    if useless := {name: reason for name, reason in reasons.items() if reason}:
+        sheet = sheet.drop(columns=list(useless))
+        listed = ", ".join(f"{name!r} ({reason})" for name, reason in useless.items())
+        notes.append(f"Left out {listed}. To keep one, name it in keep=.")
     for name, column in sheet.items():
-        if not misreads.holds_text(column):
-            return np.zeros(len(sheet), bool)
-        matches &= column.map(_stripped).isin([name]).to_numpy()
-    return matches
+        if column.dtype.kind == "O" and column.dtype != "category":
+            if name in keep:
+                sheet[name] = column.astype("category")
+            else:
+                sheet[name] = _spelt_one_way(column.map(_stripped), notes, faults)
+
+    X, y = sheet.drop(columns=label), sheet[label]
+    if y.dtype.kind == "f" and (y % 1 == 0).all():  # a gap made them floats
+        y = y.astype(int)
+    try:
+        fit_labels(y.astype("category"), len(y))
+    except ValueError as fault:
+        faults.append(f"Is {label!r} the right label? {fault}")
+    if X.shape[1] == 0:
+        faults.append(" ".join(["No feature is left.", *notes]))
+    if faults:
+        raise TableError("\n".join(faults))
+    if n_gaps := X.isna().to_numpy().sum():
+        notes.append(f"{n_gaps:,} empty cells are kept as gaps.")
+    sizes = ", ".join(f"{k!r} ({n:,})" for k, n in y.value_counts().sort_index().head(12).items())
+    first = f"Read {len(X):,} rows and {X.shape[1]:,} features. The classes of {label!r}: {sizes}."
+    return X, y, "\n".join([first, *notes])
 
 
-def _check_cells(sheet: pd.DataFrame) -> None:
-    is_blank = sheet.apply(misreads.is_missing)
-    if empty := sheet.columns[is_blank.all()].tolist():
-        raise ValueError(
-            f"Column {quoted(empty)} is empty. If each row of the file ends with a separator, "
-            "read it with index_col=False; otherwise drop the column."
+def _ends_in_a_total(sheet: pd.DataFrame) -> bool:
+    numbers = sheet.select_dtypes("number").astype(float)
+    numbers = numbers.loc[:, (numbers.fillna(0) != 0).sum() > 5].dropna(
+        axis=1, subset=numbers.index[-1:]
+    )
+    is_sum = np.isclose(numbers.iloc[-1], numbers.iloc[:-1].sum(), rtol=1e-3, atol=0)
+    return bool(is_sum.sum() > len(is_sum) / 2)
+
+
+def _why_useless(name: Any, column: pd.Series) -> str | None:
+    values, n_distinct = column.dropna(), column.nunique()
+    is_number = column.dtype.kind in "iuf"
+    if values.empty:
+        return "empty"
+    if str(name).startswith("Unnamed: "):
+        return "no name, like a saved index"
+    if len(values) < 10:
+        return None
+    if (
+        ID_NAME.fullmatch(str(name))
+        and n_distinct > 12
+        and (not is_number or (values % 1 == 0).all())
+    ):
+        return "an ID"
+    if is_number:
+        in_turn = values.sort_values() if values.is_unique else values
+        return (
+            "counts the rows"
+            if in_turn.diff().abs().eq(1).mean() > 0.8 and n_distinct > 9
+            else None
         )
-    if rows := sheet.index[is_blank.any(axis=1)].tolist():
-        raise ValueError(
-            f"Empty cells in column {quoted(sheet.columns[is_blank.any()])}, on {len(rows):,} of "
-            f"{len(sheet):,} rows ({quoted(rows, 3)}). Remove total rows and notes; then drop "
-            "incomplete rows with table.dropna(), or fill them with table.fillna(...). Cells of "
-            'spaces need skipinitialspace=True; "NA" or "None" as values, keep_default_na=False.'
-        )
+    is_text = column.dtype.kind == "O"
+    return "differs on every row" if is_text and n_distinct > 0.95 * len(values) else None
 
 
-def _looks_like_id(column: pd.Series, labels: np.ndarray) -> bool:
-    """Whole numbers that count rows or hardly repeat; or any that rise through a sorted file."""
-    n_distinct = column.nunique()
-    counts_rows = n_distinct > 10 and column.diff().abs().eq(1).mean() > 0.8
-    if (column % 1 == 0).all() and (counts_rows or n_distinct > 0.9 * len(column)):
-        return True
-    is_in_order = column.is_monotonic_increasing or column.is_monotonic_decreasing
-    is_sorted_by_class = (labels[1:] != labels[:-1]).sum() < len(pd.unique(labels))
-    return bool(n_distinct > 10 and is_in_order and is_sorted_by_class)
-
-
-def _without_ids(features: pd.DataFrame, labels: np.ndarray, keep: Collection) -> pd.DataFrame:
-    """Refuse numeric IDs. What is in `keep` becomes floats, which no later check takes for one."""
-    numbers = _numbers(features)
-    for name, column in numbers.items():
-        if name not in keep and _looks_like_id(column, labels):
-            raise ValueError(
-                f"Column {name!r} looks like an ID or a row number, which gives the label away if "
-                f"the file is sorted by class. Read the file with index_col={name!r}, or drop "
-                f"the column. If it is a measurement, pass keep={[*keep, name]}."
+def _spelt_one_way(column: pd.Series, notes: list[str], faults: list[str]) -> pd.Series:
+    """Yes and yes become the commoner of the two. AA and Aa may be two things."""
+    counts = column.value_counts()
+    for spellings in lookalikes(counts.index):
+        plain, usual = plain_spelling(spellings[0]), max(spellings, key=counts.get)
+        if len(plain) <= 2 and plain != "no":
+            faults.append(
+                f"Column {column.name!r} has {quoted(spellings)}. If those are one value, spell it "
+                "one way. If they differ, name the column in keep=."
             )
-    return features.astype({name: float for name in keep if name in numbers})
-
-
-def _labels(column: pd.Series) -> np.ndarray:
-    labels = read_labels(column.astype(object).map(_stripped), f"Column {column.name!r}")
-    return labels.astype(int) if labels.dtype.kind == "f" else labels  # an empty row made 1 a 1.0
-
-
-def _numbers(sheet: pd.DataFrame) -> pd.DataFrame:
-    is_real = [dtype.kind in "iuf" for dtype in sheet.dtypes]
-    return sheet.loc[:, is_real].astype(float)
+        else:
+            column = column.replace(spellings, usual)
+            notes.append(f"In {column.name!r}, {quoted(spellings)} are all read as {usual!r}.")
+    return column
 
 
 def _stripped(value: Any) -> Any:

@@ -5,6 +5,8 @@ the same one can be pooled, which leaves a small program. The gap shows whether 
 """
 
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 
 import numpy as np
 from scipy.optimize import minimize
@@ -13,10 +15,11 @@ from minimaxlab.checks import Array, Indices
 from minimaxlab.minimax.admissibility import admissible
 from minimaxlab.minimax.box import Box
 from minimaxlab.minimax.problem import DiscreteProblem, Prior, Risks, Rule, confusion_risks
-from minimaxlab.minimax.tolerances import GAP, as_rule, evidence, regret
+from minimaxlab.minimax.tolerances import GAP, METHODS, as_rule, evidence, regret
 
-# From K x T likelihoods, the loss, and a T x K table of the decisions that the rule may take.
-Program = Callable[[Array, Array, Array], tuple[Prior, Rule]]
+# From K x T likelihoods, the loss, a T x K table of the decisions that the rule may take, and
+# settings for `linprog`.
+Program = Callable[..., tuple[Prior, Rule]]
 
 
 def accelerated(program: Program, problem: DiscreteProblem, box: Box) -> tuple[Prior, Rule]:
@@ -24,7 +27,7 @@ def accelerated(program: Program, problem: DiscreteProblem, box: Box) -> tuple[P
     group = _same_evidence(problem)
     unit_loss = problem.loss / (problem.loss.max() or 1)  # HiGHS's tolerances are absolute
     merged = DiscreteProblem(_pooled(problem.likelihoods, group), unit_loss)
-    prior, rule = _allow_more_and_more(program, merged, box)
+    prior, rule = _by_any_method(program, merged, box)
     if prior @ _risks(merged, rule) < GAP:  # V is 0 everywhere, and no class should be left out
         prior = _middle(box)
     rule = admissible(merged, prior, rule)[group]
@@ -32,6 +35,16 @@ def accelerated(program: Program, problem: DiscreteProblem, box: Box) -> tuple[P
     if (is_negligible := problem.likelihoods.sum(axis=0) < GAP / problem.n_profiles).any():
         rule[is_negligible] = problem.bayes_rule(prior)[is_negligible]
     return prior, rule
+
+
+def _by_any_method(program: Program, problem: DiscreteProblem, box: Box) -> tuple[Prior, Rule]:
+    """Near-twin classes can defeat one of HiGHS's methods, but seldom the next."""
+    for how in METHODS[:-1]:
+        with suppress(RuntimeError):
+            prior, rule = _allow_more_and_more(partial(program, how=how), problem, box)
+            if box.worst_risk(_risks(problem, rule)) - problem.bayes_risk(prior) <= 2 * GAP:
+                return prior, rule
+    return _allow_more_and_more(partial(program, how=METHODS[-1]), problem, box)
 
 
 def _allow_more_and_more(

@@ -1,98 +1,128 @@
 """scikit-learn classifiers: a discretizer, then a Bayes or minimax rule on its profiles."""
 
+from copy import copy
 from functools import partial
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from minimaxlab import checks
-from minimaxlab.checks import Array, Indices, Seed
-from minimaxlab.inputs.fitting import all_or_nothing
-from minimaxlab.inputs.hashing import row_draws
-from minimaxlab.inputs.labels import fit_labels, warn_of_rare_classes
+from minimaxlab.checks import Array, Seed
+from minimaxlab.inputs.coins import Coins, repeated_keys
+from minimaxlab.inputs.columns import read_new_rows, record_columns
+from minimaxlab.inputs.fitting import all_or_nothing, takes_any_rows
+from minimaxlab.inputs.migration import Stored
+from minimaxlab.inputs.sample import Sample, read_sample, warn_of_rare_classes
 from minimaxlab.inputs.settings import read_loss, read_prior
-from minimaxlab.inputs.tables import fit_table, predict_table
 from minimaxlab.minimax.box import Box
-from minimaxlab.minimax.default_profiles import candidates
-from minimaxlab.minimax.discretizers import Discretizer
+from minimaxlab.minimax.decision_cells import DecisionCells
+from minimaxlab.minimax.discretizers import Discretizer, ExactDiscretizer, ScoreDiscretizer
 from minimaxlab.minimax.distrust import Distrust, read_distrust
 from minimaxlab.minimax.exact import solve_minimax
-from minimaxlab.minimax.problem import DiscreteProblem, Prior, Rule, count_table
-from minimaxlab.minimax.selection import first_good
+from minimaxlab.minimax.folds import count_sample
+from minimaxlab.minimax.problem import DiscreteProblem, Prior, Rule, confusion_risks
+from minimaxlab.minimax.selection import Aim, standard_errors
 from minimaxlab.minimax.subgradient import projected_subgradient
+from minimaxlab.minimax.summary import in_words
+from minimaxlab.scores.blend import Blend
 
 
-class ProfileClassifier(ClassifierMixin, BaseEstimator):
+class ProfileClassifier(Stored, ClassifierMixin, BaseEstimator):
     """What the Bayes and minimax classifiers share: all but the choice of prior and rule."""
 
     discretizer: Discretizer | None
     loss: Any
     random_state: Seed
     _reads_tables = True
+    __metadata_request__fit = {"groups": True}
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """Find the profiles, count them by class (eq. 9), and solve for the rule."""
+    def fit(self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None) -> Self:
+        """Find the profiles, count them by class (eq. 9), and solve for the rule.
+
+        Rows that share a value of `groups` stay on one side of every inner split.
+        `sample_weight` weighs the counts.
+        """
         with all_or_nothing(self):
-            table = fit_table(self, X)
-            self.classes_, numbers = fit_labels(y, len(table))
-            warn_of_rare_classes(self.classes_, numbers)
-            self._fit(X, table, numbers)
+            sample = read_sample(X, y, groups, sample_weight)
+            warn_of_rare_classes(sample)
+            fit_together([self], sample)
         return self
 
     def predict(self, X: Any, random_state: Seed = None) -> np.ndarray:
-        """Labels drawn from `decision_proba`, the same ones every time.
+        """Labels drawn from `decision_proba`, in its proportions however the rows arrive.
 
-        A row's draw comes from its values, so distinct rows get the same label alone or in any
-        batch, and identical rows in one batch split in the rule's proportions. If identical rows
-        arrive one at a time, pass a numpy Generator as `random_state` to draw afresh.
+        A row that did not repeat in training always gets the same label. One that did, and needs
+        a coin, takes its turn in a sequence that goes on from call to call. With a
+        `random_state`, every coin is drawn from that instead.
         """
-        table = predict_table(self, X)
-        if random_state is None:
-            draws = row_draws(table, self.seed_)
+        rows = read_new_rows(self, X)
+        cumulative = self.decision_proba(rows).cumsum(axis=1)
+        if random_state is not None:
+            draws = checks.generator(random_state).random(len(rows))
         else:
-            draws = checks.generator(random_state).random(len(table))
-        cumulative = self._decisions[self._profiles(X)].cumsum(axis=1)
+            draws = self._coins.toss(rows.keys) if self._coins else np.zeros(len(rows))
         return self.classes_[(draws[:, None] * cumulative[:, -1:] >= cumulative).sum(axis=1)]
 
     def decision_proba(self, X: Any) -> Array:
         """n x K: the probability with which the rule gives each label."""
-        profiles = self._profiles(X)
-        return self._decisions[profiles]
+        rows = read_new_rows(self, X)
+        return self._decisions[self.discretizer_._transform(rows)]
 
     def predict_proba(self, X: Any) -> Array:
-        """n x K: the posterior probability of each class, were the prior `prior_`."""
-        profiles = self._profiles(X)
-        return np.vstack([self.problem_.posterior(self.prior_), self.prior_])[profiles]
+        """n x K: the posterior probability of each class, were the prior `prior_`.
 
-    def _fit(self, X: Any, table: pd.DataFrame, y: Indices) -> None:
-        loss, shares = read_loss(self.loss, self.classes_), np.bincount(y) / len(y)
-        self.training_prior_ = shares
-        self.seed_ = checks.seed(self.random_state)
+        Where Nature leaves a class out, the prior of the box that is nearest to uniform stands in.
+        """
+        rows, discretizer = read_new_rows(self, X), self.discretizer_
+        if isinstance(discretizer.cells_, DecisionCells):
+            return discretizer.cells_.predict_proba(discretizer._points(rows))
+        prior = self._posterior_prior
+        return np.vstack([self.problem_.posterior(prior), prior])[discretizer._transform(rows)]
 
-        def learn(counts: Array) -> tuple[DiscreteProblem, Rule, Box]:
-            problem = DiscreteProblem.from_counts(counts, loss)
-            return problem, *self._rule_and_box(problem)
+    def summary(self) -> str:
+        """The promise, the held-out risk of each class, the scorer and the coins, in words."""
+        check_is_fitted(self)
+        return in_words(self)
 
-        learn(np.eye(len(shares)))  # a bad setting fails here, before the long work
-        options = self._discretizers(table, y)
-        profiles = [option.fit_transform(X, self.classes_[y], learn) for option in options]
-        best = first_good([o.held_out_risk_ for o in options]) if options[1:] else 0
-        self.discretizer_ = options[best]
-        counts = count_table(y, np.ravel(profiles[best]), len(shares), options[best].n_profiles_)
-        self.problem_ = DiscreteProblem.from_counts(counts, loss)
-        self.prior_, self.rule_ = self._solve(self.problem_)
+    def __sklearn_tags__(self) -> Tags:
+        return takes_any_rows(super().__sklearn_tags__())
+
+    def _fit_rule(self, sample: Sample, aim: Aim, discretizer: Discretizer, points: Any) -> None:
+        record_columns(self, sample.rows)
+        self.classes_, self.training_prior_ = sample.classes, sample.shares
+        self.discretizer_, profiles = discretizer, discretizer._cut(points, sample, aim)
+        counts = count_sample(sample, profiles, discretizer.n_profiles_)
+        self.problem_ = DiscreteProblem.from_counts(counts, aim.loss)
+        if isinstance(cells := discretizer.cells_, DecisionCells):  # a profile is its own decision
+            box, self.prior_, self.rule_ = cells.box, cells.prior, np.eye(len(counts))
+        else:
+            box, self.prior_, self.rule_ = self._solve(self.problem_, aim)
         self.risk_ = self.problem_.bayes_risk(self.prior_)
         self.conditional_risks_ = self.problem_.conditional_risks(self.rule_)
+        self._certify(box)
         # The last row serves profile -1, first met at predict: only the prior is known.
-        blind_decision = np.eye(len(shares))[(self.prior_ @ loss).argmin()]
+        blind_decision = np.eye(len(counts))[(self.prior_ @ aim.loss).argmin()]
         self._decisions = np.vstack([self.rule_, blind_decision])
+        is_whole = self.prior_.min() > 1e-9
+        self._posterior_prior = self.prior_ if is_whole else box.project(np.zeros(len(counts)))
+        self._coins = self._held_out = None
+        if self.rule_.max(axis=1).min() < 1:
+            self._coins = Coins(self.seed_, repeated_keys(sample.rows.keys, sample.weights))
+        if (confusion := discretizer.held_out_risk_.confusion) is not None:
+            errors = standard_errors(confusion, aim.loss, sample.sizes)
+            self._held_out = confusion_risks(confusion, aim.loss), errors
 
-    def _discretizers(self, table: pd.DataFrame, y: Indices) -> list[Discretizer]:
+    def _discretizer(self, sample: Sample) -> Discretizer:
         if self.discretizer is None:
-            return candidates(table, y, self.seed_)
+            sample.rows.features()  # the default reads tables only
+            few = min(max(sample.sizes.min() / 10, 8), len(sample) / 2)
+            if len(pd.unique(sample.rows.keys)) <= few:  # every class has rows for every profile
+                return ExactDiscretizer()
+            return ScoreDiscretizer(Blend(), random_state=self.seed_)
         if not isinstance(self.discretizer, Discretizer):
             raise ValueError(
                 f"discretizer must be one of minimaxlab's, not {self.discretizer!r}. Wrap a "
@@ -101,18 +131,27 @@ class ProfileClassifier(ClassifierMixin, BaseEstimator):
         discretizer = clone(self.discretizer)
         if discretizer.random_state is None:
             discretizer.random_state = self.seed_
-        return [discretizer]
+        return discretizer
 
-    def _profiles(self, X: Any) -> Indices:
-        check_is_fitted(self)
-        return np.ravel(self.discretizer_.transform(X))
-
-    def _rule_and_box(self, problem: DiscreteProblem) -> tuple[Rule, Box]:
-        """The rule for one fold of a cross-validation, and the priors to judge it on."""
+    def _aim(self, sample: Sample) -> Aim:
         raise NotImplementedError
 
-    def _solve(self, problem: DiscreteProblem) -> tuple[Prior, Rule]:
+    def _solve(self, problem: DiscreteProblem, aim: Aim) -> tuple[Box, Prior, Rule]:
         raise NotImplementedError
+
+    def _certify(self, box: Box) -> None:
+        """Record how the rule fares over the box, if it has one."""
+
+
+def fit_together(models: list[ProfileClassifier], sample: Sample) -> None:
+    """Fit classifiers that differ only in their aim, scoring the rows once for all of them."""
+    aims = [model._aim(sample) for model in models]  # a bad setting fails before the long work
+    for model in models:
+        model.seed_ = checks.seed(model.random_state)
+    discretizer = models[0]._discretizer(sample)
+    points = discretizer._place(sample)
+    for model, aim in zip(models, aims, strict=True):
+        model._fit_rule(sample, aim, copy(discretizer), points)
 
 
 class BayesClassifier(ProfileClassifier):
@@ -121,7 +160,7 @@ class BayesClassifier(ProfileClassifier):
     Parameters
     ----------
     discretizer : Discretizer, optional
-        By default, chosen with its size by held-out risk.
+        As in `MinimaxClassifier`.
     loss : K x K table in sorted label order, or DataFrame labelled by class, optional
         Rows are true classes and columns are decisions. The default is 0-1.
     prior : list in sorted label order, or {label: proportion}, optional
@@ -154,14 +193,14 @@ class BayesClassifier(ProfileClassifier):
         self.prior = prior
         self.random_state = random_state
 
-    def _rule_and_box(self, problem: DiscreteProblem) -> tuple[Rule, Box]:
-        prior, rule = self._solve(problem)
-        return rule, Box(prior, prior)
+    def _aim(self, sample: Sample) -> Aim:
+        prior = sample.shares if self.prior is None else read_prior(self.prior, sample.classes)
+        loss = read_loss(self.loss, sample.classes)
+        return Aim(loss, Distrust(Box(prior, prior), None), sample.shares, needs_table=False)
 
-    def _solve(self, problem: DiscreteProblem) -> tuple[Prior, Rule]:
-        given = self.prior is not None
-        prior = read_prior(self.prior, self.classes_) if given else self.training_prior_
-        return prior, problem.bayes_rule(prior)
+    def _solve(self, problem: DiscreteProblem, aim: Aim) -> tuple[Box, Prior, Rule]:
+        box = aim.distrust.box
+        return box, box.lower, problem.bayes_rule(box.lower)
 
 
 class MinimaxClassifier(ProfileClassifier):
@@ -170,8 +209,8 @@ class MinimaxClassifier(ProfileClassifier):
     Parameters
     ----------
     discretizer : Discretizer, optional
-        By default, exact profiles if there are few distinct rows; otherwise the scores of a
-        logistic regression or of a forest, whichever has the lower held-out worst-case risk.
+        By default, exact profiles if there are few distinct rows. Otherwise the rule comes from the
+        scores of a blend of models. For a scorer of your own, pass `ScoreDiscretizer(scorer)`.
     loss : K x K table in sorted label order, or DataFrame labelled by class, optional
         Rows are true classes and columns are decisions. The default is 0-1.
     box : Box, or {label: (low, high)}, optional
@@ -180,14 +219,14 @@ class MinimaxClassifier(ProfileClassifier):
         In place of `box`, the box of eq. (19): 0 trusts the training proportions, and 1 gives
         the minimax rule.
     solver : "exact" or "subgradient"
-        `solve_minimax`, or 1,000 steps of Algorithm 1.
+        For a table of profiles: `solve_minimax`, or 1,000 steps of Algorithm 1.
     random_state : int, optional
         Seeds the discretizer and the draws of `predict`.
 
     Attributes
     ----------
     classes_ : the labels, sorted; every per-class array is in this order
-    prior_ : the least favorable prior in `box_`
+    prior_ : the least favorable prior in `box_`; for a rule from scores, a held-back one
     training_prior_ : the class proportions of the training set
     discretizer_, problem_, rule_ : the fitted profiles, their table (eq. 9), and the decisions
     risk_, conditional_risks_ : V(prior_) and the rule's risk on each class, on the training table
@@ -219,17 +258,24 @@ class MinimaxClassifier(ProfileClassifier):
         self.solver = solver
         self.random_state = random_state
 
-    def _rule_and_box(self, problem: DiscreteProblem) -> tuple[Rule, Box]:
-        checks.choice(self.solver, "solver", ["exact", "subgradient"])
-        box, solution = self._distrust().solve(problem, self.training_prior_)
-        return solution.rule, box
+    def _aim(self, sample: Sample) -> Aim:
+        solver = checks.choice(self.solver, "solver", ["exact", "subgradient"])
+        loss = read_loss(self.loss, sample.classes)
+        distrust = read_distrust(self.box, self.beta, sample.classes)
+        return Aim(loss, distrust, sample.shares, needs_table=solver == "subgradient")
 
-    def _solve(self, problem: DiscreteProblem) -> tuple[Prior, Rule]:
-        algorithm_1 = partial(projected_subgradient, start=self.training_prior_)
-        solver = solve_minimax if self.solver == "exact" else algorithm_1
-        self.box_, solution = self._distrust().solve(problem, self.training_prior_, solver)
-        self.gap_ = solution.gap
-        return solution.prior, solution.rule
+    def _solve(self, problem: DiscreteProblem, aim: Aim) -> tuple[Box, Prior, Rule]:
+        solver = (
+            solve_minimax if self.solver == "exact" else partial(_algorithm_1, aim.training_prior)
+        )
+        box, solution = aim.distrust.solve(problem, aim.training_prior, solver)
+        return box, solution.prior, solution.rule
 
-    def _distrust(self) -> Distrust:
-        return read_distrust(self.box, self.beta, self.classes_)
+    def _certify(self, box: Box) -> None:
+        self.box_, self.gap_ = box, max(box.worst_risk(self.conditional_risks_) - self.risk_, 0.0)
+
+
+def _algorithm_1(start: Prior, problem: DiscreteProblem, box: Box | None) -> Any:
+    """Its steps suit a largest loss of 1. The best prior and rule are the same in any unit."""
+    unit_loss = problem.loss / (problem.loss.max() or 1)
+    return projected_subgradient(DiscreteProblem(problem.likelihoods, unit_loss), box, start=start)

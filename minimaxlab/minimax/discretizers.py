@@ -1,40 +1,39 @@
-"""Discretizers: from rows of any table to the profile numbers that the theory works with."""
+"""Discretizers: from any rows to the profile numbers that the theory works with."""
 
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator, TransformerMixin, clone
+from scipy import sparse
+from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.cluster import KMeans
-from sklearn.linear_model import LogisticRegression
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils import Tags
 
 from minimaxlab import checks
 from minimaxlab.checks import Array, Indices
+from minimaxlab.inputs.columns import read_new_rows, record_columns
+from minimaxlab.inputs.encoding import encoder
 from minimaxlab.inputs.fitting import all_or_nothing
 from minimaxlab.inputs.hashing import row_keys
-from minimaxlab.inputs.labels import fit_labels
-from minimaxlab.inputs.tables import (
-    as_given,
-    clone_for_table,
-    encoder,
-    fit_table,
-    predict_table,
-    reads_tables,
-    take_rows,
-)
+from minimaxlab.inputs.migration import Stored
+from minimaxlab.inputs.rows import Rows, read_rows
+from minimaxlab.inputs.sample import Sample, read_sample
+from minimaxlab.inputs.splits import at_most_per_class, stratified_splits
 from minimaxlab.minimax import selection
-from minimaxlab.minimax.folds import count_folds, stratified_splits
-from minimaxlab.minimax.selection import HeldOutRisk, Learner, minimax_learner
+from minimaxlab.minimax.decision_cells import DecisionCells
+from minimaxlab.minimax.folds import count_folds, count_sample
+from minimaxlab.minimax.neighbours import Neighbours
+from minimaxlab.minimax.selection import Aim, HeldOutRisk
 from minimaxlab.progress import progress
+from minimaxlab.scores.blend import N_FOLDS
+from minimaxlab.scores.cross_fitting import cross_fit, has_column_for_each, shared_scores
+from minimaxlab.scores.members import ENOUGH_ROWS, logistic
 
 SIZES = (20, 10, 50, 5, 100, 200)  # for cross-validation to choose among, the favourite first
-N_FOLDS = 5
-SAMPLE = 20_000  # rows enough to place the cells and choose their number; all rows are counted
 
 
-class Discretizer(TransformerMixin, BaseEstimator):
+class Discretizer(Stored, TransformerMixin, BaseEstimator):
     """A transformer from rows to one column of profile numbers, 0 to `n_profiles_` - 1.
 
     Each kind maps a row to a point (`_fit_points`, `_points`) and cuts the space of points into
@@ -43,31 +42,34 @@ class Discretizer(TransformerMixin, BaseEstimator):
 
     n_profiles: int | None
     random_state: Any
-    _cells_from_sample = True
+    _cells_from_sample = True  # some thousands of rows place the cells; all rows are counted
+    _cells_use_labels = False
+    __metadata_request__fit = {"groups": True}
 
-    def fit(self, X: Any, y: Any = None) -> Self:
-        self.fit_transform(X, y)
+    def fit(self, X: Any, y: Any = None, groups: Any = None) -> Self:
+        self.fit_transform(X, y, groups)
         return self
 
-    def fit_transform(self, X: Any, y: Any = None, learn: Learner | None = None) -> Indices:
+    def fit_transform(self, X: Any, y: Any = None, groups: Any = None) -> Indices:
         """Fit, and return the profiles of the training rows that their counts should come from.
 
-        A classifier passes its own way to `learn` a rule, so that `n_profiles=None` is settled by
-        that rule's held-out risk. The default is the minimax rule for the 0-1 loss.
+        `n_profiles=None` is settled by the held-out risk of the minimax rule for the 0-1 loss, or,
+        inside a classifier, by that of its own rule.
         """
         with all_or_nothing(self):
-            table = fit_table(self, X)
             if y is None and not self.__sklearn_tags__().target_tags.required:
-                numbers = np.zeros(len(table), dtype=np.intp)
+                rows = read_rows(X)
+                sample = Sample(rows, np.zeros(1), np.zeros(len(rows), dtype=np.intp))
             else:
-                self.classes_, numbers = fit_labels(y, len(table))
-            self._seed = checks.seed(self.random_state)
-            return self._fit(X, table, numbers, learn or minimax_learner)[:, None]
+                sample = read_sample(X, y, groups)
+            is_judged = self.n_profiles is None and len(sample.classes) > 1
+            aim = selection.minimax_aim(sample.shares) if is_judged else None
+            return self._cut(self._place(sample), sample, aim)[:, None]
 
     def transform(self, X: Any) -> Indices:
-        """n x 1 profile numbers; -1 marks a profile that the training set did not have."""
-        table = predict_table(self, X)
-        return self._profiles(self.cells_, self._points(X, table))[:, None]
+        """n x 1 profile numbers; -1 marks a row that is like none of the training set."""
+        rows = read_new_rows(self, X)
+        return self._transform(rows)[:, None]
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         return np.array(["profile"], dtype=object)
@@ -78,59 +80,78 @@ class Discretizer(TransformerMixin, BaseEstimator):
         tags.transformer_tags.preserves_dtype = []
         return tags
 
-    def _fit(self, X: Any, table: pd.DataFrame, y: Indices, learn: Learner) -> Indices:
-        n_classes = y.max() + 1
-        sizes = self._sizes(n_classes, len(table), n_distinct=len(pd.unique(row_keys(table))))
-        points, size = self._fit_points(X, table, y), sizes[0]
-        rows = selection.at_most_per_class(y, max(SAMPLE // n_classes, 500), self._seed)
-        if self.n_profiles is None and n_classes > 1:
+    def _place(self, sample: Sample) -> Any:
+        """The first half of a fit, which does not depend on the aim: each row's point."""
+        record_columns(self, sample.rows)
+        self.classes_, self._seed = sample.classes, checks.seed(self.random_state)
+        self._sizes(sample)  # a bad size fails here, before the long work
+        return self._fit_points(sample)
+
+    def _cut(self, points: Any, sample: Sample, aim: Aim | None) -> Indices:
+        """The second half: each row's profile. With an aim, also the rule's held-out risk."""
+        sizes, rows = self._sizes(sample), np.arange(len(sample))
+        if self.n_profiles is None and aim is not None:
+            limit = max(ENOUGH_ROWS // len(sample.classes), 500)
+            few = at_most_per_class(sample.y, limit, self._seed)
             risks = [
-                self._held_out_risk(points[rows], y[rows], size, learn)
+                self._held_out_risk(points[few], sample.take(few), size, aim)
                 for size in progress(sizes, "Choosing the number of profiles")
             ]
             best = selection.first_good(risks)
-            size, self.held_out_risk_ = sizes[best], risks[best]
-        if not self._cells_from_sample or self.n_profiles is not None:
-            rows = np.arange(len(table))
-        self.cells_, self.n_profiles_ = self._fit_cells(points[rows], y[rows], size)
+            sizes, self.held_out_risk_ = [sizes[best]], risks[best]
+            rows = few if self._cells_from_sample else rows
+        self.cells_, self.n_profiles_ = self._fit_cells(points[rows], sample.y[rows], sizes[0])
+        if self.n_profiles is not None and aim is not None:
+            cells = None if self._cells_use_labels else (self.cells_, self.n_profiles_)
+            self.held_out_risk_ = self._held_out_risk(points, sample, sizes[0], aim, cells)
         return self._profiles(self.cells_, points)
 
-    def _sizes(self, n_classes: int, n_rows: int, n_distinct: int) -> list[int]:
+    def _sizes(self, sample: Sample) -> list[int]:
+        n_classes, n_distinct = len(sample.classes), len(pd.unique(sample.rows.keys))
         if self.n_profiles is not None:
             sizes = [min(checks.count(self.n_profiles, "n_profiles"), n_distinct)]
         else:
-            largest = min(max(n_rows // 20, 5, 4 * n_classes), n_distinct)
+            largest = min(max(len(sample) // 20, 5, 4 * n_classes), n_distinct)
             sizes = list(dict.fromkeys(min(max(size, n_classes), largest) for size in SIZES))
         checks.table_size(n_classes, max(sizes))
         return sizes
 
-    def _held_out_risk(self, points: Array, y: Indices, size: int, learn: Learner) -> HeldOutRisk:
+    def _held_out_risk(
+        self, points: Any, sample: Sample, size: int, aim: Aim, fitted: Any = None
+    ) -> HeldOutRisk:
         def profiler(training: Indices, _: Indices) -> tuple[Any, Indices, int]:
-            cells, n_cells = self._fit_cells(points[training], y[training], size)
+            cells, n_cells = fitted or self._fit_cells(points[training], sample.y[training], size)
             n_cells += 1  # profile -1 is one more, empty cell
             return cells, self._profiles(cells, points) % n_cells, n_cells
 
-        folds = count_folds(y, stratified_splits(y, N_FOLDS, self._seed), profiler)
-        return selection.held_out_risk(list(folds), learn)
+        splits = stratified_splits(sample.y, N_FOLDS, self._seed, sample.groups)
+        folds = list(count_folds(sample, splits, profiler, aim.loss))
+        return selection.held_out_risk(folds, aim, sample.sizes)
 
-    def _fit_points(self, X: Any, table: pd.DataFrame, y: Indices) -> Array:
-        self.encoder_ = encoder(table)
-        return self.encoder_.fit_transform(table)
+    def _transform(self, rows: Rows) -> Indices:
+        return self._profiles(self.cells_, self._points(rows))
 
-    def _points(self, X: Any, table: pd.DataFrame) -> Array:
-        return self.encoder_.transform(table)
+    def _fit_points(self, sample: Sample) -> Any:
+        self.encoder_ = encoder(sample.rows.features())
+        return self.encoder_.fit_transform(sample.rows.features())
 
-    def _fit_cells(self, points: Array, y: Indices, size: int) -> tuple[Any, int]:
+    def _points(self, rows: Rows) -> Any:
+        return self.encoder_.transform(rows.features())
+
+    def _fit_cells(self, points: Any, y: Indices, size: int) -> tuple[Any, int]:
         """k-means cells, no more than there are distinct points."""
-        size = min(size, len(np.unique(row_keys(pd.DataFrame(points.round(6))))))
+        keys = row_keys(points if sparse.issparse(points) else pd.DataFrame(points.round(6)))
+        size = min(size, len(np.unique(keys)))
         return KMeans(size, random_state=self._seed).fit(points), size
 
-    def _profiles(self, cells: Any, points: Array) -> Indices:
+    def _profiles(self, cells: Any, points: Any) -> Indices:
         return cells.predict(points).astype(np.intp)
 
 
 class ExactDiscretizer(Discretizer):
     """One profile for each distinct row: the setting of the theory, for discrete features.
+
+    A new row joins the known one with the nearest numbers, among those with its categories.
 
     Examples
     --------
@@ -142,27 +163,39 @@ class ExactDiscretizer(Discretizer):
     n_profiles = None
     random_state = 0  # only the folds behind `held_out_risk_` are random
     _cells_from_sample = False
+    _neighbours: Neighbours | None = None
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.target_tags.required = False
         return tags
 
-    def _sizes(self, n_classes: int, n_rows: int, n_distinct: int) -> list[int]:
-        checks.table_size(n_classes, n_distinct)
+    def _sizes(self, sample: Sample) -> list[int]:
+        n_distinct = len(pd.unique(sample.rows.keys))
+        checks.table_size(len(sample.classes), n_distinct)
         return [n_distinct]
 
-    def _fit_points(self, X: Any, table: pd.DataFrame, y: Indices) -> Any:
-        return self._points(X, table)
+    def _transform(self, rows: Rows) -> Indices:
+        profiles = super()._transform(rows)
+        if self._neighbours and len(new := np.flatnonzero(profiles < 0)):
+            profiles[new] = self._neighbours.nearest(rows.take(new).features())
+        return profiles
 
-    def _points(self, X: Any, table: pd.DataFrame) -> Any:
-        return row_keys(table)
+    def _fit_points(self, sample: Sample) -> Any:
+        rows, self._neighbours = sample.rows, None
+        if rows.table is not None or sparse.issparse(rows.given):
+            first = np.flatnonzero(~pd.Index(rows.keys).duplicated())
+            self._neighbours = Neighbours(rows.take(first).features())
+        return rows.keys
 
-    def _fit_cells(self, points: Array, y: Indices, size: int) -> tuple[Any, int]:
+    def _points(self, rows: Rows) -> Any:
+        return rows.keys
+
+    def _fit_cells(self, points: Any, y: Indices, size: int) -> tuple[Any, int]:
         distinct = pd.Index(points).unique()
         return distinct, len(distinct)
 
-    def _profiles(self, cells: Any, points: Array) -> Indices:
+    def _profiles(self, cells: Any, points: Any) -> Indices:
         return cells.get_indexer(points)
 
 
@@ -197,11 +230,13 @@ class TreeDiscretizer(Discretizer):
         The most leaves. By default it is chosen by held-out worst-case risk.
     """
 
+    _cells_use_labels = True
+
     def __init__(self, n_profiles: int | None = None, *, random_state: Any = None) -> None:
         self.n_profiles = n_profiles
         self.random_state = random_state
 
-    def _fit_cells(self, points: Array, y: Indices, size: int) -> tuple[Any, int]:
+    def _fit_cells(self, points: Any, y: Indices, size: int) -> tuple[Any, int]:
         tree = DecisionTreeClassifier(
             max_leaf_nodes=max(size, 2),
             min_samples_split=2 if size > 1 else len(y) + 1,
@@ -210,13 +245,13 @@ class TreeDiscretizer(Discretizer):
         ).fit(points, y)
         return tree, int(tree.get_n_leaves())
 
-    def _profiles(self, cells: Any, points: Array) -> Indices:
+    def _profiles(self, cells: Any, points: Any) -> Indices:
         leaves = np.flatnonzero(cells.tree_.children_left == -1)
         return np.searchsorted(leaves, cells.apply(points))
 
 
 class ScoreDiscretizer(Discretizer):
-    """Profiles are clusters of any classifier's scores. This makes that classifier minimax.
+    """Profiles from any classifier's scores. This makes that classifier minimax.
 
     `fit_transform` scores each training row with a model that did not see it (cross-fitting).
     A random forest is nearly perfect on its own training rows, and counts taken from those
@@ -224,11 +259,13 @@ class ScoreDiscretizer(Discretizer):
 
     Parameters
     ----------
-    estimator : scikit-learn classifier, optional
-        Logistic regression by default. Features are encoded and standardised for it, unless it
-        is a Pipeline, or a `FrozenEstimator` that was fitted on other rows.
+    estimator : scikit-learn classifier or function, optional
+        Logistic regression by default. A `FrozenEstimator`, or a function from X to one score or
+        one for each class, must have been built from other rows.
     n_profiles : int, optional
-        The number of clusters. By default it is chosen by held-out worst-case risk.
+        The number of clusters of scores. By default, inside a classifier, there is one profile for
+        each decision. If tied scores call for a coin, and outside a classifier, the number of
+        clusters is chosen by held-out worst-case risk.
     """
 
     def __init__(
@@ -238,40 +275,44 @@ class ScoreDiscretizer(Discretizer):
         self.n_profiles = n_profiles
         self.random_state = random_state
 
-    def _fit_points(self, X: Any, table: pd.DataFrame, y: Indices) -> Array:
-        estimator = _lightly_penalised() if self.estimator is None else self.estimator
-        labels = y if self.estimator is None else self.classes_[y]
-        model = clone_for_table(estimator, table, self._seed)
-        self._class_shares = np.bincount(y) / len(y)
-        self._takes_rows_as_given = reads_tables(estimator)
-        rows = self._rows(X, table)
-        self.estimator_ = clone(model).fit(rows, labels)
-        points = self._points(X, table)
-        # `cross_val_predict` would show the model class numbers in place of the user's labels.
-        for training, test in progress(stratified_splits(y, N_FOLDS, self._seed), "Cross-fitting"):
-            fold_model = clone(model).fit(take_rows(rows, training), labels[training])
-            points[test] = self._scores(fold_model, take_rows(rows, test))
-        return points
+    def _cut(self, points: Any, sample: Sample, aim: Aim | None) -> Indices:
+        is_free = self.n_profiles is None and aim is not None and not aim.needs_table
+        if aim and is_free and has_column_for_each(self.estimator_, points, sample.classes):
+            cells = DecisionCells(points, sample, aim, self._seed)
+            if not cells.needs_coins:
+                self.cells_, self.n_profiles_ = cells, len(sample.classes)
+                profiles = cells.predict(points)
+                confusion = count_sample(sample, profiles, self.n_profiles_)
+                self.held_out_risk_ = selection.judged(
+                    confusion, aim.loss, [cells.box], sample.sizes
+                )
+                return profiles
+        return super()._cut(points, sample, aim)
 
-    def _points(self, X: Any, table: pd.DataFrame) -> Array:
-        return self._scores(self.estimator_, self._rows(X, table))
+    def _fit_points(self, sample: Sample) -> Array:
+        scorer = logistic(penalty=0.1) if self.estimator is None else self.estimator
+        self._class_shares = sample.shares
+        self._models, scores = cross_fit(scorer, sample, self._seed)
+        self.estimator_ = self._models[0][0]
+        return scores
 
-    def _rows(self, X: Any, table: pd.DataFrame) -> Any:
-        return as_given(X) if self._takes_rows_as_given else table
+    def _points(self, rows: Rows) -> Array:
+        return shared_scores(self._models, rows, self.classes_)
 
-    def _scores(self, model: Any, rows: Any) -> Array:
-        if hasattr(model, "predict_proba"):
+    def _fit_cells(self, points: Any, y: Indices, size: int) -> tuple[Any, int]:
+        return super()._fit_cells(self._spread_out(points), y, size)
+
+    def _profiles(self, cells: Any, points: Any) -> Indices:
+        is_clusters = not isinstance(cells, DecisionCells)
+        return super()._profiles(cells, self._spread_out(points) if is_clusters else points)
+
+    def _spread_out(self, scores: Array) -> Array:
+        """Scores on a scale that suits k-means."""
+        if hasattr(self.estimator_, "predict_proba") and scores.shape[1] == len(self.classes_):
             # Add the probabilities under equal priors: they spread out where a rare class is
             # in doubt, and the plain ones where it is likely.
-            plain = np.asarray(model.predict_proba(rows), dtype=float)
-            balanced = plain / self._class_shares
-            return np.hstack([plain, balanced / balanced.sum(axis=1, keepdims=True)])
-        if hasattr(model, "decision_function"):  # squashed, or outliers would take the centroids
-            return np.arcsinh(model.decision_function(rows), dtype=float).reshape(len(rows), -1)
-        return (model.predict(rows)[:, None] == self.classes_).astype(float)
-
-
-def _lightly_penalised() -> LogisticRegression:
-    """A tenth of the usual penalty. It is set by `C` until scikit-learn 1.9, then by `alpha`."""
-    penalty = {"alpha": 0.1} if "alpha" in LogisticRegression().get_params() else {"C": 10}
-    return LogisticRegression(max_iter=2000, **penalty)
+            balanced = scores / self._class_shares + 1e-300
+            return np.hstack([scores, balanced / balanced.sum(axis=1, keepdims=True)])
+        if hasattr(self.estimator_, "decision_function") or not hasattr(self.estimator_, "fit"):
+            return np.arcsinh(scores)  # squashed, or outliers would take the centroids
+        return scores

@@ -1,6 +1,6 @@
 """How far a user distrusts the training prior: a box given by label, or a beta."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -35,6 +35,14 @@ class Distrust:
         if self.beta is None:
             return self.box, solve(problem, self.box)
         return solve_beta(problem, training_prior, solve_minimax(problem).prior, self.beta, solve)
+
+    def climb(self, top_of: Callable[[Box], Prior], training_prior: Prior) -> tuple[Box, Prior]:
+        """Likewise, for a method that finds only the least favorable prior of a box."""
+        box, prior = self.box, top_of(self.box)
+        if self.beta is not None:
+            box = Box.from_beta(training_prior, prior, self.beta)
+            prior = prior if self.beta == 1 else top_of(box)
+        return box, prior
 
 
 def read_distrust(box: Any, beta: Any, classes: np.ndarray) -> Distrust:

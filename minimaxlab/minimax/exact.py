@@ -10,7 +10,7 @@ from minimaxlab.checks import Array
 from minimaxlab.minimax.accelerator import accelerated
 from minimaxlab.minimax.box import Box, box_for
 from minimaxlab.minimax.problem import DiscreteProblem, Prior, Risks, Rule
-from minimaxlab.minimax.tolerances import GAP, HIGHS_OPTIONS, require_solved
+from minimaxlab.minimax.tolerances import GAP, require_solved
 from minimaxlab.records import Record
 
 
@@ -36,9 +36,9 @@ def solve_minimax(problem: DiscreteProblem, box: Box | None = None) -> MinimaxSo
         maximise sum_t v_t,  with v_t <= lambda_lt(prior) for all t and l, and prior in the box.
 
     The multipliers of those constraints are the rule, which has the least worst-case risk over
-    the box (by default, over all priors). It may randomise on a few profiles. It is admissible:
-    no rule is as good on every class and better on one. The gap is at most 1e-7 times the
-    largest loss.
+    the box (by default, over all priors). It may randomise on a few profiles. The gap is at most
+    1e-7 times the largest loss. The rule is then made admissible, as far as rounding allows: no
+    rule is as good on every class and better on one.
 
     Examples
     --------
@@ -48,7 +48,9 @@ def solve_minimax(problem: DiscreteProblem, box: Box | None = None) -> MinimaxSo
     """
     box = box_for(problem.n_classes, box)
 
-    def program(likelihoods: Array, loss: Array, is_allowed: Array) -> tuple[Prior, Rule]:
+    def program(
+        likelihoods: Array, loss: Array, is_allowed: Array, how: dict
+    ) -> tuple[Prior, Rule]:
         (K, T), (t, decision) = likelihoods.shape, np.nonzero(is_allowed)
         lambdas = likelihoods.T[t] * loss.T[decision]  # times the prior, a row is one lambda_lt
         v = sparse.coo_array((np.ones(len(t)), (np.arange(len(t)), t)))  # and this picks its v_t
@@ -60,7 +62,7 @@ def solve_minimax(problem: DiscreteProblem, box: Box | None = None) -> MinimaxSo
             A_eq=[is_prior],  # the prior sums to 1
             b_eq=[1],
             bounds=[*zip(box.lower, box.upper, strict=True), *[(None, None)] * T],
-            options=HIGHS_OPTIONS,
+            **how,
         )
         rule = np.zeros((T, K))
         rule[t, decision] = -require_solved(result).ineqlin.marginals

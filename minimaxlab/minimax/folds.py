@@ -1,4 +1,4 @@
-"""Cross-validation of rules on profiles: split the rows, and count each part by profile."""
+"""Cross-validation of rules on profiles: count each part of each split by profile."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -6,12 +6,12 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from sklearn.model_selection import PredefinedSplit
 
 from minimaxlab.checks import Array, Indices
+from minimaxlab.inputs.sample import Sample
+from minimaxlab.inputs.splits import Split
 from minimaxlab.minimax.problem import DiscreteProblem, Prior, Rule, count_table
 
-Split = tuple[Indices, Indices]  # the training rows, and the held-out rows
 # Learns profiles from the training rows. Gives what it fitted, each row's profile, and T.
 Profiler = Callable[[Indices, Indices], tuple[Any, Indices, int]]
 
@@ -24,8 +24,8 @@ class Fold:
     test: Indices
     discretizer: Any
     profiles: Indices  #: of every row
-    training_counts: Indices  #: K x T
-    test_counts: Indices  #: K x T
+    training_counts: Array  #: K x T
+    test_counts: Array  #: K x T
     loss: Array | None
 
     @cached_property
@@ -34,28 +34,23 @@ class Fold:
 
     @property
     def prior(self) -> Prior:
-        return self.training_counts.sum(axis=1) / len(self.training)
+        return self.training_counts.sum(axis=1) / self.training_counts.sum()
 
 
-def stratified_splits(y: Indices, n_folds: int, seed: int) -> list[Split]:
-    """Each class is shuffled, and dealt in turn to the folds.
-
-    Unlike `StratifiedKFold`, this takes classes of any size. The only row of a class is never
-    held out, so every training part has every class.
-    """
-    order = np.lexsort((np.random.default_rng(seed).random(len(y)), y))
-    order = order[np.bincount(y)[y[order]] > 1]
-    fold = np.full(len(y), -1)
-    fold[order] = np.arange(len(order)) % n_folds
-    return list(PredefinedSplit(fold).split())
+def count_sample(
+    sample: Sample, profiles: Indices, n_profiles: int, rows: Any = slice(None)
+) -> Array:
+    """K x T: the weighted counts of these rows."""
+    weights = None if sample.weights is None else sample.weights[rows]
+    return count_table(sample.y[rows], profiles[rows], len(sample.classes), n_profiles, weights)
 
 
 def count_folds(
-    y: Indices, splits: Iterable[Split], profiler: Profiler, loss: Array | None = None
+    sample: Sample, splits: Iterable[Split], profiler: Profiler, loss: Array | None = None
 ) -> Iterator[Fold]:
     for split in splits:
         discretizer, profiles, n_profiles = profiler(*split)
-        training, test = (count_table(y[i], profiles[i], y.max() + 1, n_profiles) for i in split)
+        training, test = (count_sample(sample, profiles, n_profiles, rows) for rows in split)
         yield Fold(*split, discretizer, profiles, training, test, loss)
 
 

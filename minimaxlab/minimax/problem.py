@@ -120,10 +120,12 @@ class DiscreteProblem(Record):
         return checks.distributions(rule, "rule")
 
 
-def count_table(classes: Indices, profiles: Indices, n_classes: int, n_profiles: int) -> Indices:
-    """K x T: how many rows have class number k and profile number t."""
+def count_table(
+    classes: Indices, profiles: Indices, n_classes: int, n_profiles: int, weights: Any = None
+) -> Array:
+    """K x T: how many rows have class number k and profile number t, or how much weight."""
     checks.table_size(n_classes, n_profiles)
-    cells = np.bincount(classes * n_profiles + profiles, minlength=n_classes * n_profiles)
+    cells = np.bincount(classes * n_profiles + profiles, weights, n_classes * n_profiles)
     return cells.reshape(n_classes, n_profiles)
 
 

@@ -1,18 +1,32 @@
 """Judging a set of profiles by the risk of its rule on rows that it has not seen."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from minimaxlab.checks import Array, Indices
+from minimaxlab.checks import Array
 from minimaxlab.minimax.box import Box
-from minimaxlab.minimax.exact import solve_minimax
+from minimaxlab.minimax.distrust import Distrust
 from minimaxlab.minimax.folds import Fold, held_out_confusion
-from minimaxlab.minimax.problem import DiscreteProblem, Rule, confusion_risks, loss_variances
+from minimaxlab.minimax.problem import Prior, Rule, confusion_risks, loss_variances
 
-# How a classifier turns a K x T table of counts into a rule, and the priors it must withstand.
-Learner = Callable[[Array], tuple[DiscreteProblem, Rule, Box]]
+
+@dataclass(frozen=True, eq=False)
+class Aim:
+    """What a rule is for: the loss, and the priors that it must withstand."""
+
+    loss: Array
+    distrust: Distrust
+    training_prior: Prior
+    needs_table: bool = True  #: or may the rule come straight from scores?
+
+    def solve(self, fold: Fold) -> tuple[Box, Rule]:
+        box = self.distrust.box
+        if (box.lower == box.upper).all():
+            return box, fold.problem.bayes_rule(box.lower)
+        box, solution = self.distrust.solve(fold.problem, self.training_prior)
+        return box, solution.rule
 
 
 @dataclass(frozen=True)
@@ -21,31 +35,37 @@ class HeldOutRisk:
 
     value: float
     error: float
+    confusion: Array | None = field(default=None, repr=False, compare=False)  #: K x K
 
 
-def minimax_learner(counts: Array) -> tuple[DiscreteProblem, Rule, Box]:
-    """The minimax rule for the 0-1 loss, against every prior."""
-    problem = DiscreteProblem.from_counts(counts)
-    return problem, solve_minimax(problem).rule, Box.simplex(len(counts))
+def minimax_aim(shares: Prior) -> Aim:
+    """The 0-1 loss, against every prior."""
+    return Aim(1 - np.eye(len(shares)), Distrust(Box.simplex(len(shares)), None), shares)
 
 
-def at_most_per_class(y: Indices, limit: int, seed: int) -> Indices:
-    """A sample of the rows that thins out large classes and keeps rare ones whole."""
-    rng = np.random.default_rng(seed)
-    rows = [rng.permutation(np.flatnonzero(y == k))[:limit] for k in range(y.max() + 1)]
-    return np.sort(np.concatenate(rows))
-
-
-def held_out_risk(folds: Sequence[Fold], learn: Learner) -> HeldOutRisk:
-    """The worst-case risk on held-out rows of the rules that `learn` makes."""
+def held_out_risk(folds: Sequence[Fold], aim: Aim, sizes: Array) -> HeldOutRisk:
+    """The worst-case risk on held-out rows of each fold's rule, for classes of these sizes."""
     if not folds:
         return HeldOutRisk(0.0, 0.0)  # one row per class: nothing can be held out
-    problems, rules, boxes = zip(*(learn(fold.training_counts) for fold in folds), strict=True)
-    confusion, loss = held_out_confusion(folds, rules), problems[0].loss
+    boxes, rules = zip(*map(aim.solve, folds), strict=True)
+    return judged(held_out_confusion(folds, rules), aim.loss, boxes, sizes)
+
+
+def judged(confusion: Array, loss: Array, boxes: Sequence[Box], sizes: Array) -> HeldOutRisk:
     risks = np.nan_to_num(confusion_risks(confusion, loss))
-    variances = np.nan_to_num(loss_variances(confusion, loss)) / confusion.sum(axis=1).clip(min=1)
+    variances = np.nan_to_num(loss_variances(confusion, loss)) / sizes
     priors = np.mean([box.worst_prior(risks) for box in boxes], axis=0)
-    return HeldOutRisk(float(priors @ risks), float(np.sqrt(priors**2 @ variances)))
+    return HeldOutRisk(float(priors @ risks), float(np.sqrt(priors**2 @ variances)), confusion)
+
+
+def standard_errors(confusion: Array, loss: Array, sizes: Array) -> Array:
+    """Of each class's mean loss.
+
+    Two imagined rows a class, shared among the decisions, keep "no errors" from looking certain.
+    """
+    with np.errstate(invalid="ignore"):  # a class that was never held out
+        rows = confusion / confusion.sum(axis=1, keepdims=True) * sizes[:, None]
+    return np.sqrt(loss_variances(rows + 2 / len(loss), loss) / sizes)
 
 
 def first_good(risks: Sequence[HeldOutRisk]) -> int:

@@ -12,6 +12,11 @@ HIGHS_OPTIONS = {
     "primal_feasibility_tolerance": 1e-9,
     "dual_feasibility_tolerance": 1e-9,
 }
+METHODS = [
+    {"method": "highs-ds", "options": HIGHS_OPTIONS},
+    {"method": "highs-ipm", "options": HIGHS_OPTIONS},
+    {"method": "highs-ds", "options": HIGHS_OPTIONS | {"presolve": True}},
+]
 
 
 def require_solved(result: OptimizeResult) -> OptimizeResult:

@@ -127,6 +127,8 @@ def _cutting_planes(
             b_eq=[1],
             bounds=[(0, 1)] * size + [(None, None)],
         )
+        if not result.success:
+            raise RuntimeError(f"HiGHS could not solve the cutting-plane program: {result.message}")
         probe = result.x[:-1].clip(min=0) / result.x[:-1].clip(min=0).sum()
         best = min(best, _pull_inside(probe, inner, constraint, level), key=objective.value)
         if objective.value(best) - result.fun <= GAP:

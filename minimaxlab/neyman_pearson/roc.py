@@ -8,8 +8,9 @@ from numpy.typing import ArrayLike
 
 from minimaxlab import checks
 from minimaxlab.checks import Array, Seed
-from minimaxlab.inputs.labels import fit_labels
-from minimaxlab.inputs.tables import as_given, read_table
+from minimaxlab.inputs.labels import scorer_labels
+from minimaxlab.inputs.sample import read_sample
+from minimaxlab.inputs.splits import one_for_each_unit
 from minimaxlab.neyman_pearson.binary import protected_number
 from minimaxlab.neyman_pearson.order_statistics import binomial_limits
 from minimaxlab.neyman_pearson.scorers import Scorer
@@ -69,27 +70,29 @@ def np_roc_band(
     X: Any,
     y: Any,
     *,
+    groups: Any = None,
     protected: Any = None,
     delta: float = 0.05,
     random_state: Seed = None,
 ) -> NPBand:
     """Fit a scorer on half of each class, and take its band from the other half.
 
-    `estimator` and `protected` are as in `NPThresholdClassifier`. A frozen scorer or a function
-    is judged on all the rows.
+    `estimator`, `groups` and `protected` are as in `NPThresholdClassifier`: a held-out group
+    gives one row of each class that it has. A frozen scorer or a function is judged on all rows.
     """
-    table, seed = read_table(X), checks.seed(random_state)
-    classes, numbers = fit_labels(y, len(table))
-    k = protected_number(protected, classes)
-    scorer, rng = Scorer(estimator, *classes[[k, 1 - k]].tolist()), np.random.default_rng(seed)
-    groups = [rng.permutation(np.flatnonzero(numbers == number)) for number in (k, 1 - k)]
+    sample, seed = read_sample(X, y, groups), checks.seed(random_state)
+    k, units = protected_number(protected, sample.classes), sample.units
+    scorer = Scorer(estimator, *scorer_labels(sample.classes)[[k, 1 - k]].tolist())
+    rng = np.random.default_rng(seed)
+    held_out = [one_for_each_unit(np.flatnonzero(sample.y == j), units, rng) for j in (k, 1 - k)]
     if not scorer.is_fixed:
-        if min(map(len, groups)) < 2:
-            raise ValueError("Each class needs two rows: one to train on, and one to hold out.")
-        training = np.concatenate([rows[::2] for rows in groups])
-        scorer.fit(as_given(X), table, classes[numbers], training, seed)
-        groups = [rows[1::2] for rows in groups]
-    first, second = (scorer.scores(as_given(X), table, rows) for rows in groups)
+        first, second = (units[places] for places in held_out)
+        is_training = np.isin(units, np.r_[first[::2], second[~np.isin(second, first)][::2]])
+        held_out = [places[~is_training[places]] for places in held_out]
+        if min(map(len, held_out)) == 0 or len(np.unique(sample.y[is_training])) < 2:
+            raise ValueError("Each class needs rows to train on, and other rows to hold out.")
+        scorer.fit(sample.take(np.flatnonzero(is_training)), seed)
+    first, second = (scorer.scores(sample.rows.take(places)) for places in held_out)
     return band_from_scores(first, second, delta, rng)
 
 

@@ -13,7 +13,9 @@ from minimaxlab.neyman_pearson.convex import Weights
 from minimaxlab.neyman_pearson.surrogates import Surrogate, get_surrogate
 from minimaxlab.records import Record
 
-ROUNDING = 1e-9  # an F this small is 0, and so is no failure
+ROUNDING = 1e-9  # an F this small, beside its scenario's largest value, is 0 and so is no failure
+
+INFEASIBLE = 2  # the status that `linprog` gives
 
 
 @dataclass(frozen=True, eq=False, repr=False, init=False)
@@ -49,6 +51,12 @@ class Scenarios(Record):
         """M, the number of weights."""
         return self.values.shape[1]
 
+    @property
+    def _scales(self) -> Array:
+        """The size of each scenario's values. Only the sign of F matters, so it can divide F."""
+        largest = np.abs(self.values).max(axis=1)
+        return np.where(largest > 0, largest, 1)
+
     def shortfalls(self, weights: ArrayLike) -> Array:
         """F in each scenario. Like the next two methods, it also takes a stack of weights."""
         if np.shape(weights)[-1:] != (self.size,):
@@ -57,7 +65,7 @@ class Scenarios(Record):
 
     def failure_probability(self, weights: ArrayLike) -> Array:
         """P(F > 0)."""
-        return (self.shortfalls(weights) > ROUNDING) @ self.probabilities
+        return (self.shortfalls(weights) > ROUNDING * self._scales) @ self.probabilities
 
     def surrogate_risk(self, weights: ArrayLike, surrogate: str | Surrogate = "hinge") -> Array:
         """E phi(F), which is at least P(F > 0)."""
@@ -70,25 +78,46 @@ class Scenarios(Record):
         The time that this integer program takes can grow exponentially with S.
         """
         alpha, costs = checks.fraction(alpha, "alpha", closed=True), self._costs(costs)
-        is_weight = np.arange(self.size + len(self.values)) < self.size
-        excuses = np.c_[self.values, -np.eye(len(self.values))]
-        budget = np.r_[np.zeros(self.size), self.probabilities]
-        can_excuse = self.probabilities <= alpha + ROUNDING * alpha
-        result = linprog(
-            np.r_[(costs - costs.min()) / (np.ptp(costs) or 1), np.zeros(len(self.values))],
-            A_ub=np.vstack([excuses, budget / (alpha or 1)]),  # HiGHS's tolerances are absolute
-            b_ub=np.r_[np.zeros(len(self.values)), 1],
-            A_eq=[is_weight],
-            b_eq=[1],
-            bounds=[(0, 1)] * self.size + [(0, int(can)) for can in can_excuse],
-            integrality=~is_weight,
+        costs, values = (
+            (costs - costs.min()) / (np.ptp(costs) or 1),
+            self.values / self._scales[:, None],
         )
-        if not result.success:
-            raise InfeasibleError(
-                f"All weights fail with probability above {alpha:g}. Raise alpha, or add a safer "
-                "column."
+        is_weight = np.arange(self.size + len(values)) < self.size
+        can_excuse = self.probabilities <= alpha + ROUNDING * alpha
+        rows = [
+            *np.c_[values, -np.eye(len(values))],
+            np.r_[0 * costs, self.probabilities / (alpha or 1)],
+        ]
+        limits = [0] * len(values) + [1]
+        while True:
+            result = linprog(
+                np.r_[costs, np.zeros(len(values))] * 1e3,  # HiGHS also stops at a gap of 1e-6
+                A_ub=rows,
+                b_ub=limits,
+                A_eq=[is_weight],
+                b_eq=[1],
+                bounds=[(0, 1)] * self.size + [(0, int(can)) for can in can_excuse],
+                integrality=~is_weight,
+                options={"mip_rel_gap": 0},
             )
-        return result.x[is_weight].clip(min=0) + 0.0
+            if result.status == INFEASIBLE:
+                raise InfeasibleError(
+                    f"All weights fail with probability above {alpha:g}. Raise alpha, or add a "
+                    "safer column."
+                )
+            if not result.success:
+                raise RuntimeError(f"HiGHS could not solve the integer program: {result.message}")
+            # HiGHS lets z and the budget slip by 1e-6. So solve again with these excuses fixed, and
+            # if that breaks alpha, rule them out.
+            is_excused = result.x[~is_weight] > 0.5
+            weights = _cheapest(costs, values[~is_excused])
+            if (
+                weights is not None
+                and self.failure_probability(weights) <= alpha + ROUNDING * alpha
+            ):
+                return weights
+            rows.append(np.r_[0 * costs, np.where(is_excused, 1, -1)])
+            limits.append(is_excused.sum() - 1)
 
     def solve_convexified(
         self, objective: Objective, alpha: float, surrogate: str | Surrogate = "hinge"
@@ -113,6 +142,15 @@ class Scenarios(Record):
         if len(costs) != self.size:
             raise ValueError(f"costs needs one number for each of the {self.size} columns.")
         return costs
+
+
+def _cheapest(costs: Array, values: Array) -> Weights | None:
+    """The cheapest weights that fail in none of these scenarios, if there are any."""
+    tight = {"primal_feasibility_tolerance": ROUNDING / 10}
+    result = linprog(
+        costs, values, np.zeros(len(values)), [np.ones(len(costs))], [1], options=tight
+    )
+    return result.x.clip(min=0) + 0.0 if result.success else None
 
 
 def objective_range(objective: Objective, size: int) -> float:

@@ -1,9 +1,11 @@
 """Default base classifiers: stumps that compare one feature with one cut."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from minimaxlab.checks import Array, Indices
 from minimaxlab.records import Record
@@ -20,20 +22,28 @@ class Stumps(Record):
     signs: Array
     cuts: Array
 
-    def votes(self, points: Array) -> Array:
-        return np.where(self.signs * points[:, self.features] > self.cuts, 1.0, -1.0)
+    def votes(self, points: Any) -> Array:
+        return np.where(self.signs * _columns(points, self.features) > self.cuts, 1.0, -1.0)
 
 
-def learn_stumps(points: Array, is_protected: NDArray[np.bool_], alpha: float) -> Stumps:
+def learn_stumps(points: Any, is_protected: NDArray[np.bool_], alpha: float) -> Stumps:
     """The constant -1, and for each aim the stump with that type I error and the most power."""
-    mirrored = np.hstack([points, -points])
-    aims = (alpha * AIMS).clip(max=0.9)
-    cuts = np.quantile(mirrored[is_protected], 1 - aims, axis=0, method="higher")
-    others = mirrored[~is_protected]
-    best = np.array([(others > row).sum(axis=0).argmax() for row in cuts])
-    is_mirrored, features = np.divmod(best, points.shape[1])
+    aims, n_features = (alpha * AIMS).clip(max=0.9), points.shape[1]
+    points = points.tocsc() if sparse.issparse(points) else points
+    cuts, powers = [], []
+    for sign in (1, -1):
+        for start in range(0, n_features, 100):  # so that a sparse matrix is never whole in memory
+            block = sign * _columns(points, slice(start, start + 100)).astype(float)
+            cuts.append(np.quantile(block[is_protected], 1 - aims, axis=0, method="higher"))
+            powers.append([(block[~is_protected] > row).sum(axis=0) for row in cuts[-1]])
+    best = np.hstack(powers).argmax(axis=1)
+    is_mirrored, features = np.divmod(best, n_features)
     return Stumps(
         features=np.r_[0, features],
         signs=np.r_[1, 1 - 2 * is_mirrored],
-        cuts=np.r_[np.inf, cuts[np.arange(len(aims)), best]],
+        cuts=np.r_[np.inf, np.hstack(cuts)[np.arange(len(aims)), best]],
     )
+
+
+def _columns(points: Any, which: Any) -> Array:
+    return points[:, which].toarray() if sparse.issparse(points) else np.asarray(points)[:, which]

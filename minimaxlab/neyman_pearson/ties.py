@@ -1,22 +1,24 @@
-"""Put tied scores in an order that depends on the row alone, so that a threshold can split them.
+"""Order tied scores by a coin, so that a threshold can split them.
 
 The same row can score differently in its last digits in another batch, which would turn a tie
-into a win. So scores are compared by their cell on a grid, and then by a hash of their row.
+into a win. So scores are compared by their cell on a grid, and then by their draw.
 """
 
 import numpy as np
-import pandas as pd
 
 from minimaxlab.checks import Array
-from minimaxlab.inputs.hashing import GOLDEN, row_uniforms
+from minimaxlab.inputs.coins import GOLDEN
 
 
-def untied(scores: Array, table: pd.DataFrame, step: float, seed: int) -> np.recarray:
+def cells(scores: Array, step: float) -> Array:
+    """Each score's cell. The shift keeps round scores off the borders."""
+    return np.floor(scores.astype(float).clip(-1e100, 1e100) / step + GOLDEN)
+
+
+def untied(scores: Array, draws: Array, step: float) -> np.recarray:
     """Records of (cell, tie, score), which sort in that order."""
-    scores = scores.astype(float)
-    cells = np.floor(scores.clip(-1e100, 1e100) / step + GOLDEN)  # round scores lie on no border
     fields = [("cell", float), ("tie", float), ("score", float)]
-    return np.rec.fromarrays([cells, row_uniforms(table, seed), scores], fields)
+    return np.rec.fromarrays([cells(scores, step), draws, scores], fields)
 
 
 def excess(scores: np.recarray, cell: float, tie: float, step: float) -> Array:
@@ -25,6 +27,10 @@ def excess(scores: np.recarray, cell: float, tie: float, step: float) -> Array:
 
 
 def grid_step(scores: Array) -> float:
-    """Half the digits of a typical score: far above rounding noise, far below any real change."""
-    sizes = np.abs(scores[np.isfinite(scores) & (np.abs(scores) > 1e-100)])
-    return float(np.finfo(scores.dtype).eps ** 0.5 * (np.median(sizes) if len(sizes) else 1))
+    """Half the digits of a typical score, or less where scores crowd, as they do near 0 and 1."""
+    precision = float(np.finfo(scores.dtype).eps)
+    scores = np.sort(scores[np.isfinite(scores)]).astype(float)
+    sizes, gaps = np.abs(scores[np.abs(scores) > 1e-100]), np.diff(scores)
+    step = precision**0.5 * (np.median(sizes) if len(sizes) else 1)
+    gaps = gaps[gaps > 8 * precision * np.abs(scores[1:]) + 1e-100]  # a smaller gap is rounding
+    return float(min(step, np.quantile(gaps, 0.1, method="higher")) if len(gaps) else step)

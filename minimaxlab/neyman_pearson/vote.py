@@ -9,9 +9,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from minimaxlab import checks
-from minimaxlab.checks import Array, InfeasibleError, Seed
-from minimaxlab.inputs.misreads import quoted
-from minimaxlab.inputs.tables import encoder
+from minimaxlab.checks import Array, InfeasibleError, Seed, quoted
+from minimaxlab.inputs.encoding import encoder
+from minimaxlab.inputs.rows import Rows
+from minimaxlab.inputs.sample import Sample
+from minimaxlab.inputs.splits import one_for_each_unit
 from minimaxlab.neyman_pearson import bounds
 from minimaxlab.neyman_pearson.binary import ProtectedClassifier
 from minimaxlab.neyman_pearson.stumps import AIMS, learn_stumps
@@ -90,38 +92,39 @@ class NPVoteClassifier(ProtectedClassifier):
         twin.base_classifiers = self.base_classifiers  # cloning would have unfitted them
         return twin
 
-    def _fit(self, X: Any, table: pd.DataFrame, labels: np.ndarray) -> None:
-        is_protected, is_aside = labels == self.protected_, np.zeros(len(table), bool)
+    def _fit(self, sample: Sample, k: int) -> None:
+        rng, is_protected = np.random.default_rng(self.seed_), sample.y == k
+        is_aside, protected = np.zeros(len(sample), bool), np.zeros(len(sample), bool)
         if self.base_classifiers is None:
-            is_aside = self._set_aside(is_protected)
+            is_aside = _set_aside(is_protected, sample.units, rng)
         elif not isinstance(self.base_classifiers, list | tuple) or not self.base_classifiers:
             raise ValueError("base_classifiers must be a list of functions or fitted classifiers.")
-        protected, other = is_protected & ~is_aside, ~is_protected & ~is_aside
+        protected[
+            one_for_each_unit(np.flatnonzero(is_protected & ~is_aside), sample.units, rng)
+        ] = True
         self.n_protected_ = int(protected.sum())
         self.level_ = self._level()
         if self.base_classifiers is None:
-            self._encoder = encoder(table, scale=False).fit(table[is_aside])
-            points = self._encoder.transform(table[is_aside])
+            features = sample.rows.take(np.flatnonzero(is_aside)).features()
+            self._encoder = encoder(features, scale=False)
+            points = self._encoder.fit_transform(features)
             self.stumps_ = learn_stumps(points, is_protected[is_aside], self.alpha)
+        other = ~is_protected & ~is_aside
         other = other if other.any() else ~is_protected  # a single row must serve twice
-        sample = VoteModel(self._votes(X, table), protected, other)
-        self.solution_ = sample.solve(self.level_, self.surrogate)
+        votes = self._votes(sample.rows)
+        self.solution_ = VoteModel(votes, protected, other).solve(self.level_, self.surrogate)
         self.weights_ = self.solution_.weights
-        self._summarise(
-            f"The {self.constraint} constraint held the vote to {self.level_:.3g}, on "
-            f"{self.n_protected_:,} protected rows.",
-            is_guaranteed=self.constraint == "strict",
-        )
 
-    def _set_aside(self, is_protected: NDArray[np.bool_]) -> NDArray[np.bool_]:
-        if is_protected.sum() < 2:
-            raise InfeasibleError(
-                "2 protected rows are needed, even with no guarantee; there is 1."
-            )
-        rng, is_aside = np.random.default_rng(self.seed_), np.zeros(len(is_protected), bool)
-        for members in (is_protected, ~is_protected):
-            is_aside[rng.permutation(np.flatnonzero(members))[::STUMP_PARTS]] = True
-        return is_aside
+        scores = self._tally(votes)
+        self._summary = "\n".join(
+            [
+                self._promise(sample, is_guaranteed=self.constraint == "strict"),
+                self._errors(scores[protected], scores[other], "Where its weights were chosen,"),
+                f"The scores come from a vote of {len(self.weights_)} classifiers, with no coin.",
+                f"The {self.constraint} constraint held the vote to {self.level_:.3g}, on "
+                f"{self.n_protected_:,} protected rows.",
+            ]
+        )
 
     def _level(self) -> float:
         n_base = len(AIMS) + 1 if self.base_classifiers is None else len(self.base_classifiers)
@@ -138,18 +141,21 @@ class NPVoteClassifier(ProtectedClassifier):
         except InfeasibleError as error:
             raise InfeasibleError(f"{error} {advice}") from None
 
-    def _score(self, X: Any, table: pd.DataFrame) -> Array:
-        # Rounded, so that a tied vote is exactly 0 in any batch, and so says "protected".
-        return (self._votes(X, table) @ self.weights_).round(9)
+    def _score(self, rows: Rows, random_state: Seed) -> Array:
+        return self._tally(self._votes(rows))
 
-    def _votes(self, X: Any, table: pd.DataFrame) -> Array:
+    def _tally(self, votes: Array) -> Array:
+        # Rounded, so that a tied vote is exactly 0 in any batch, and so says "protected".
+        return (votes @ self.weights_).round(9)
+
+    def _votes(self, rows: Rows) -> Array:
         if self.base_classifiers is None:
-            return self.stumps_.votes(self._encoder.transform(table))
-        columns = [self._vote(j, base, X) for j, base in enumerate(self.base_classifiers)]
+            return self.stumps_.votes(self._encoder.transform(rows.features()))
+        columns = [self._vote(j, base, rows) for j, base in enumerate(self.base_classifiers)]
         return np.column_stack(columns)
 
-    def _vote(self, j: int, base: Any, X: Any) -> Array:
-        name = f"The votes of base_classifiers[{j}]"
+    def _vote(self, j: int, base: Any, rows: Rows) -> Array:
+        X, name = rows.for_scorer(as_given=True), f"The votes of base_classifiers[{j}]"
         if hasattr(base, "predict"):
             labels = np.ravel(base.predict(X))
             if strays := set(pd.unique(labels).tolist()) - {self.protected_, self.other_}:
@@ -159,7 +165,16 @@ class NPVoteClassifier(ProtectedClassifier):
             votes = np.ravel(base(X))
         else:
             raise ValueError(f"base_classifiers[{j}] is neither a function nor a classifier.")
-        if len(votes) not in (1, len(X)):
-            raise ValueError(f"{name} number {len(votes)}, but X has {len(X)} rows.")
+        if len(votes) not in (1, len(rows)):
+            raise ValueError(f"{name} number {len(votes)}, but X has {len(rows)} rows.")
         signed = 2.0 * votes - 1 if votes.dtype == bool else votes
-        return np.broadcast_to(checks.votes(signed, name, ndim=1), len(X))
+        return np.broadcast_to(checks.votes(signed, name, ndim=1), len(rows))
+
+
+def _set_aside(is_protected: NDArray[np.bool_], units: Array, rng: np.random.Generator) -> Array:
+    """Whether each row is kept for the stumps: a fifth of the rows or groups of each class."""
+    protected = units[one_for_each_unit(np.flatnonzero(is_protected), units, rng)]
+    other = units[one_for_each_unit(np.flatnonzero(~np.isin(units, protected)), units, rng)]
+    if len(protected) < 2:
+        raise InfeasibleError("2 protected rows are needed, even with no guarantee; there is 1.")
+    return np.isin(units, np.r_[protected[::STUMP_PARTS], other[::STUMP_PARTS]])

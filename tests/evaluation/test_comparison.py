@@ -1,15 +1,22 @@
 """The held-out comparison, against the estimators and against a model with known risks."""
 
 import dataclasses
+from functools import partial
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from pandas.testing import assert_frame_equal
 from scipy.stats import norm
+from sklearn.datasets import make_circles
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import cross_val_predict
 from sklearn.tree import DecisionTreeClassifier
 
 import minimaxlab as ml
+from minimaxlab.evaluation.study import Study
+
+straight = partial(ml.compare_rules, estimator=LogisticRegression())
 
 
 def normals(*sizes, gap=2.0, seed=0):
@@ -36,17 +43,31 @@ def test_each_rule_lands_where_the_true_densities_put_it():
 
 def test_the_box_runs_from_bayes_to_minimax():
     for box, twin in [({"beta": 0}, "Bayes"), ({"box": {"b": (0, 1)}}, "Minimax")]:
-        table = ml.compare_rules(*normals(400, 100), **box).table
+        table = straight(*normals(400, 100), **box).table
         assert_allclose(table.loc["Box"], table.loc[twin], atol=1e-6)
 
 
 def test_a_loss_moves_bayes_but_only_rescales_the_cap():
     data = normals(400, 200)
-    plain, dear = (ml.compare_rules(*data, loss=[[0, 1], [c, 0]], protected="b") for c in (1, 10))
+    plain, dear = (straight(*data, loss=[[0, 1], [c, 0]], protected="b") for c in (1, 10))
     ratio = dear.table["risk of b"] / plain.table["risk of b"]
     assert ratio["Neyman-Pearson"] == pytest.approx(10)
     assert ratio["Bayes"] < 5
     assert dear.cap == pytest.approx(0.5)
+
+
+def test_its_rules_are_the_classifiers_defaults():
+    X, y = make_circles((100, 40), noise=0.2, factor=0.5, random_state=0)
+    table = ml.compare_rules(X, y, alpha=0.2, n_folds=2, random_state=3).table
+    folds = Study(X, y, None, 2, 3).splits
+    for name, model in [
+        ("Bayes", ml.BayesClassifier()),
+        ("Box", ml.MinimaxClassifier(beta=0.5)),
+        ("Minimax", ml.MinimaxClassifier()),
+        ("Neyman-Pearson", ml.NPThresholdClassifier(alpha=0.2)),
+    ]:
+        said = cross_val_predict(model.set_params(random_state=3), X, y, cv=folds)
+        assert_allclose(table.loc[name][:2], ml.conditional_risks(y, said))
 
 
 def test_a_score_that_memorises_noise_gains_nothing():
@@ -62,14 +83,14 @@ def test_it_repeats_is_frozen_and_does_not_call_no_errors_certain():
     assert "'b' has under 30 rows" in repr(result)
     with pytest.raises(dataclasses.FrozenInstanceError):
         result.table = None
-    first, again, other = (ml.compare_rules(*normals(90, 90), random_state=s) for s in (0, 0, 1))
+    first, again, other = (straight(*normals(90, 90), random_state=s) for s in (0, 0, 1))
     assert_frame_equal(first.table, again.table)
     assert not first.table.equals(other.table)
 
 
 @pytest.mark.parametrize("n_other", [100, 101, 103])
 def test_the_rows_asked_for_are_just_enough(n_other):
-    short, enough = (ml.compare_rules(*normals(n_other, n), protected="b") for n in (74, 75))
+    short, enough = (straight(*normals(n_other, n), protected="b") for n in (74, 75))
     assert list(short.table.index) == ["Bayes", "Box", "Minimax"]
     assert "class is 'b'. No Neyman-Pearson rule" in repr(short)
     assert "need 75 protected rows" in repr(short)
@@ -77,7 +98,7 @@ def test_the_rows_asked_for_are_just_enough(n_other):
 
 
 def test_three_classes_get_three_rules():
-    result = ml.compare_rules(*normals(200, 100, 40))
+    result = straight(*normals(200, 100, 40))
     assert result.table.shape == (3, 6)
     assert "needs two classes, not 3" in repr(result)
 

@@ -19,6 +19,21 @@ def test_a_labelled_loss_in_any_order_and_an_absent_class():
     )
 
 
+def test_listed_labels_name_and_order_the_result():
+    true, said = ["low", "low", "high"], ["low", "high", "high"]
+    risks = ml.conditional_risks(true, said, labels=["low", "high"])
+    assert list(risks.items()) == [("low", 0.5), ("high", 0)]
+    with pytest.raises(ValueError, match="order of loss"):
+        ml.conditional_risks(true, said, labels=["low", "high"], loss=[[0, 1], [5, 0]])
+
+
+@pytest.mark.parametrize("metric", [ml.conditional_risks, ml.worst_case_risk, ml.risk_spread])
+def test_whole_weights_are_copies(metric):
+    true, said, weights = np.random.default_rng(0).integers(3, size=(3, 100))
+    copied = metric(true.repeat(weights), said.repeat(weights))
+    assert_allclose(metric(true, said, sample_weight=weights), copied)
+
+
 def test_a_batch_of_one_class_gives_its_risk_and_no_warning():
     assert ml.conditional_risks(["a", "a"], ["a", "a"]).tolist() == [0]
 

@@ -5,11 +5,12 @@ import pickle
 
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from sklearn.base import clone
 
+import minimaxlab as ml
 from tests.format_1.make_classifiers import FILE, classifiers, clinic, said
 
-(X, Y), (X_NEW, _) = clinic(400, seed=0), clinic(200, seed=1)
+(X, Y), (X_NEW, Y_NEW) = clinic(400, seed=0), clinic(200, seed=1)
+NEW_METHOD = {"default", "Bayes", "scorer", "threshold", "Pipeline", "search"}  # for a new fit
 
 
 @pytest.fixture(scope="module")
@@ -20,12 +21,21 @@ def stored():
 
 @pytest.mark.parametrize("name", classifiers())
 def test_a_pickled_classifier_predicts_the_same(stored, name):
-    (content, then), columns = stored[name], classifiers()[name][1]
+    (content, then), (fresh, columns) = stored[name], classifiers()[name]
     model = pickle.loads(content)
     now = said(model, X_NEW[columns])
     assert set(then["predict"]) == {"healthy", "sick"}
     assert_array_equal(now["predict"], then["predict"])
     for method in then.keys() - {"predict"}:
         assert_allclose(now[method], then[method], atol=1e-6)
-    refitted = clone(model).fit(X[columns], Y)
-    assert (refitted.predict(X_NEW[columns]) == then["predict"]).mean() > 0.98
+    if hasattr(model, "risk_"):
+        assert "No risk was measured on held-out rows" in model.summary()
+
+    fresh.set_params(**{key: 0 for key in fresh.get_params() if key.endswith("random_state")})
+    refitted, new = (m.fit(X[columns], Y).predict(X_NEW[columns]) for m in (model, fresh))
+    assert_array_equal(refitted, new)
+    if name in NEW_METHOD:  # then it must be no worse
+        risks = [ml.conditional_risks(Y_NEW, labels).mean() for labels in (new, then["predict"])]
+        assert risks[0] <= risks[1] + 0.03
+    else:
+        assert (refitted == then["predict"]).mean() > 0.98

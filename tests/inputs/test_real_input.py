@@ -7,15 +7,16 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
-from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder
 
 import minimaxlab as ml
 
 ESTIMATORS = {
     "bayes": lambda: ml.BayesClassifier(discretizer=ml.KMeansDiscretizer(8), random_state=0),
     "minimax": lambda: ml.MinimaxClassifier(random_state=0),
-    "threshold": lambda: ml.NPThresholdClassifier(alpha=0.1, random_state=0),
+    "threshold": lambda: ml.NPThresholdClassifier(alpha=0.2, random_state=0),
     "vote": lambda: ml.NPVoteClassifier(alpha=0.2, constraint="empirical", random_state=0),
 }
 
@@ -25,7 +26,7 @@ def model(request):
     return ESTIMATORS[request.param]()
 
 
-def clinic(n=400):
+def clinic(n=140):
     rng = np.random.default_rng(0)
     is_sick = rng.random(n) < 0.4
     X = pd.DataFrame(
@@ -67,59 +68,96 @@ def test_a_new_category_at_predict_leaves_the_other_columns_to_decide(model):
     assert (model.fit(X, Y).predict(X.assign(ward="annex")) == Y).mean() > 0.75
 
 
-def test_an_imputer_in_a_pipeline_mends_missing_values(model):
-    holes = X.assign(age=first_replaced(X.age, np.nan), ward=first_replaced(X.ward, np.nan))
-    pipeline = make_pipeline(SimpleImputer(strategy="most_frequent"), model).fit(holes, Y)
-    assert (pipeline.predict(holes) == Y).mean() > 0.75
+def test_gaps_are_handled_at_fit_and_at_predict(model):
+    holes = X.assign(age=first_replaced(X.age, np.nan), ward=first_replaced(X.ward, None))
+    assert (model.fit(X, Y).predict(holes) == Y).mean() > 0.75
+    assert (model.fit(holes.convert_dtypes(), Y).predict(holes) == Y).mean() > 0.75
+    assert model.predict(holes[:1].astype({"ward": float})) == model.predict(holes[:1])
+
+
+IS_SICK = (Y == "sick").to_numpy(int)
+SIGNALS = {
+    "a place": np.array(["Paris, FR", "Lyon, FR"])[IS_SICK],
+    "genotypes": np.array(["AA", "Aa", "aa"])[IS_SICK * (1 + np.arange(len(Y)) % 2)],
+    "bands": np.array(["<50", "50+"])[IS_SICK],
+    "rooms": np.array(["studio", "1 bed", "2 bed"])[IS_SICK * (1 + np.arange(len(Y)) % 2)],
+    "codes": np.array(["02134", "01002"])[IS_SICK],
+    "long codes": 2**60 + IS_SICK,
+    "long categories": pd.Categorical(2**60 + IS_SICK),
+    "unique whole numbers": np.arange(len(Y)) + 1000 * IS_SICK,
+    "dates": (pd.Timestamp("2020-01-01") + pd.to_timedelta(X.pressure.round(), "D")).dt.date,
+    "durations": pd.to_timedelta(X.pressure, "h"),
+    "intervals": pd.cut(X.pressure, [0, 140, 999]),
+}
+
+
+@pytest.mark.parametrize("name", SIGNALS)
+def test_an_ordinary_column_is_learned_from(model, name):
+    table = pd.DataFrame({"price_index": SIGNALS[name]})
+    assert (model.fit(table, Y).predict(table) == Y).mean() > 0.75
 
 
 def saved(table, **options):
-    return pd.read_csv(io.StringIO(table.to_csv(**options)))
+    return pd.read_csv(io.StringIO(table.to_csv(index=False, **options)))
 
 
 @pytest.mark.parametrize(
     ("table", "message"),
     [
-        (X.assign(age=first_replaced(X.age, np.nan)), r"'age' \(1\).*SimpleImputer"),
-        (X.assign(ward=first_replaced(X.ward, None)), r"'ward' \(1\)"),
-        (X.assign(ward=first_replaced(X.ward, " ")), r"'ward' \(1\)"),
         (X.assign(age=first_replaced(X.age, np.inf)), "'age' holds inf"),
-        (saved(X, sep=";", index=False), "sep=';'"),
-        (saved(X, sep="\t", index=False), r"sep='\\t'"),
-        (saved(X, sep=";", decimal=",", index=False), "sep=';'"),
-        (saved(X, decimal=",", index=False), "'pressure'.*decimal="),
-        (saved(X), "'Unnamed: 0'.*index_col=0"),
-        (X.assign(age=first_replaced(X.age.astype(str), "?")), r"'age'.*'\?'.*na_values"),
-        (X.assign(smokes=first_replaced(X.smokes.astype(int), "?")), "'smokes'.*na_values"),
-        (X.assign(smokes=first_replaced(X.smokes, "?")), "'smokes'.*na_values"),
+        (saved(X, decimal=","), "'pressure' holds numbers as text"),
+        (X.assign(dose=np.where(IS_SICK, "0,5", "1,5")), "'dose' holds numbers as text"),
+        (X.assign(age=first_replaced(X.age.astype(str), "?")), r"'age'.*'\?'.*load_table"),
         (X.assign(age=X.age.astype(str)), "'age'.*to_numeric"),
-        (X.assign(age=X.age.astype(str) + "%"), "'age' holds numbers as text"),
         (X.assign(age=X.age.astype(str) + " kg"), "'age' holds numbers as text"),
-        (X.assign(name=[f"P{i}" for i in range(len(X))]), "'name'.*index_col"),
-        (X.assign(patient_id=range(len(X))), "'patient_id'.*index_col"),
-        (X.assign(seen=pd.Timestamp("2020-01-01")), "'seen' holds dates"),
-        (X.assign(seen="31/01/2020"), "'seen' holds dates"),
-        (X.assign(ward=first_replaced(X.ward, "North ")), "'ward'.*'North ', 'north'"),
-        (X.rename(columns={"age": "ward"}), "More than one column is called 'ward'"),
+        (X.assign(outcome=Y), "X holds the labels, in column 'outcome'"),
+        (X.ward, "not a table"),
+        ("table.csv", "load_table"),
     ],
 )
-def test_a_misread_table_names_the_column_and_the_remedy(model, table, message):
+def test_what_would_mislead_is_refused_by_name(model, table, message):
     with pytest.raises(ValueError, match=message):
-        model.fit(table, Y)
+        model.fit(table, Y.rename("outcome"))
+
+
+def test_a_category_is_never_second_guessed(model):
+    table = X.assign(age=X.age.astype(str).astype("category"))
+    labels = Y.map({"healthy": "AA", "sick": "Aa"}).astype("category")
+    assert ml.worst_case_risk(labels, model.fit(table, labels).predict(table)) < 0.3
 
 
 @pytest.mark.parametrize(
     ("table", "message"),
     [
         (X[X.columns[::-1]], "same order"),
-        (X.assign(age=np.nan), "Missing values.*'age'"),
-        (X.assign(age="4,5"), "'age'.*decimal="),
+        (X.assign(age="4,5"), "'age' held numbers at fit, but holds text"),
+        (X.assign(age=pd.Timestamp("2020-01-01")), "'age' held numbers at fit, but holds dates"),
         (X.assign(ward="North"), "case or spaces"),
     ],
 )
-def test_a_misread_table_is_refused_at_predict_too(model, table, message):
+def test_a_changed_table_is_refused_at_predict(model, table, message):
     with pytest.raises(ValueError, match=message):
         model.fit(X, Y).predict(table)
+
+
+def test_columns_named_by_numbers_cannot_be_swapped(model):
+    years = X[["pressure", "age"]].set_axis([2019, 2020], axis=1)
+    with pytest.raises(ValueError, match="same order"):
+        model.fit(years, Y).predict(years[[2020, 2019]])
+
+
+@pytest.mark.parametrize("texts", [["02134", "01002"], ["True", "False"], ["1", "2"]])
+@pytest.mark.parametrize(
+    "scorer", [None, make_pipeline(OneHotEncoder(handle_unknown="ignore"), LogisticRegression())]
+)
+def test_text_that_a_file_turned_into_numbers_never_passes_for_new_values(texts, scorer):
+    table = pd.DataFrame({"code": pd.Categorical(np.array(texts)[IS_SICK])})
+    model = ml.NPThresholdClassifier(scorer, alpha=0.2, random_state=0).fit(table, Y)
+    if scorer is None and texts == ["1", "2"]:
+        assert (model.predict(saved(table)) == Y).mean() > 0.9
+    else:
+        with pytest.raises(ValueError, match="'code' held text at fit"):
+            model.predict(saved(table))
 
 
 @pytest.mark.parametrize(
@@ -129,12 +167,12 @@ def test_a_misread_table_is_refused_at_predict_too(model, table, message):
         (first_replaced(Y, "sick\xa0"), "case or spaces"),
         (first_replaced(Y, np.nan), "1 missing label"),
         (first_replaced(Y, ""), "1 missing label"),
-        (first_replaced(Y, "?"), r"missing labels, marked '\?'"),
+        (first_replaced(Y, "?"), r"missing labels \('\?'\)"),
         (first_replaced(Y, 1), "mixes text and numbers"),
         (["sick"] * len(Y), "only one class"),
         (X.pressure, "continuous"),
         (range(len(Y)), "continuous"),
-        (Y[1:], "400 rows, but y has 399"),
+        (Y[1:], "140 rows, but y has 139"),
     ],
 )
 def test_bad_labels_name_their_cause(model, labels, message):
@@ -161,7 +199,10 @@ def test_a_table_past_the_limit_is_refused_before_it_is_built():
             ml.MinimaxClassifier(discretizer=discretizer).fit(X, y)
 
 
-@pytest.mark.parametrize("names", [("1", "2"), (False, True), (-1.0, 3.0), ("$a", "é_<b>")])
+@pytest.mark.parametrize(
+    "names",
+    [("1", "2"), tuple(pd.interval_range(0, 2)), (False, True), (-1.0, 3.0), ("$a", "é_<b>")],
+)
 def test_the_kind_of_label_changes_nothing(model, names):
     expected = np.where(model.fit(X, Y).predict(X) == "sick", names[1], names[0])
     renamed = np.where(Y == "sick", names[1], names[0])

@@ -87,6 +87,15 @@ def test_the_explorer_refuses_what_it_cannot_draw():
         ml.explore.four_rules(scans()[["scan"]], scans().y, loss=[[1, 0], [0, 1]])
 
 
+def test_the_report_of_a_whole_table_is_that_of_its_features():
+    whole = ml.figures.rule_report(scans().assign(No=range(1500)), "y")
+    assert whole.table.equals(ml.figures.rule_report(scans()[["scan"]], scans().y).table)
+    assert "Left out 'No'" in whole.summary
+    for use in (ml.figures.rule_report, ml.explore.four_rules):
+        with pytest.raises(ValueError, match="X holds the labels"):
+            use(scans(), scans().y)
+
+
 def test_the_report_shows_its_table_and_then_its_figure(monkeypatch):
     shown = []
     monkeypatch.setattr(

@@ -19,9 +19,10 @@ Y_GAME = np.repeat(["healthy", "sick"], [1000, 100])
 
 
 def excepted_checks(estimator):
-    if isinstance(estimator, ml.MinimaxClassifier):
-        return {"check_classifiers_train": "A randomised rule is not the argmax of predict_proba."}
-    return {}
+    reason = "Copies of a row fall in several folds, and a weighted row in one."
+    return {
+        f"check_sample_weight_equivalence_on_{form}_data": reason for form in ("dense", "sparse")
+    }
 
 
 @parametrize_with_checks(
@@ -32,8 +33,10 @@ def test_scikit_learn_checks(estimator, check):
 
 
 @pytest.mark.parametrize("solver", ["exact", "subgradient"])
-def test_the_small_game_from_rows(solver):
-    model = ml.MinimaxClassifier(solver=solver, random_state=0).fit(X_GAME, Y_GAME)
+@pytest.mark.parametrize("unit", [1, 0.01, 1e6])
+def test_the_small_game_from_rows(solver, unit):
+    model = ml.MinimaxClassifier(solver=solver, loss=[[0, unit], [unit, 0]], random_state=0)
+    model.fit(X_GAME, Y_GAME)
     assert isinstance(model.discretizer_, ml.ExactDiscretizer)
     assert_allclose(model.prior_, [1 / 3, 2 / 3], atol=0.002)
     assert_allclose(model.decision_proba(X_GAME[:1]), [[5 / 6, 1 / 6]], atol=0.005)
@@ -102,10 +105,10 @@ def test_identical_rows_one_at_a_time_split_with_a_generator():
 
 def test_a_refit_leaves_nothing_stale_and_a_failed_one_loses_nothing():
     model = ml.MinimaxClassifier(random_state=0).fit(X_GAME, Y_GAME)
-    before = model.predict(X_GAME)
+    before = model.predict(X_GAME, random_state=0)
     with pytest.raises(ValueError, match="one class"):
         model.fit([[1, 2]] * 3, [0] * 3)
-    assert_array_equal(model.predict(X_GAME), before)
+    assert_array_equal(model.predict(X_GAME, random_state=0), before)
     model.fit([[0, 0], [1, 1], [2, 2]] * 5, [7, 8, 9] * 5)
     assert not hasattr(model, "feature_names_in_")
     assert model.predict([[2, 2]]) == 9
@@ -126,13 +129,13 @@ def test_grid_search_over_a_pipeline_prefers_the_robust_rule():
 @pytest.mark.parametrize(
     ("load", "loss", "target"),
     [
-        (ml.datasets.load_framingham, None, 0.345),
-        (ml.datasets.load_abalone, [[0, 1, 2], [1, 0, 1], [2, 1, 0]], 0.37),
+        (ml.datasets.load_framingham, None, 0.34),
+        (ml.datasets.load_abalone, [[0, 1, 2], [1, 0, 1], [2, 1, 0]], 0.345),
     ],
 )
 def test_held_out_worst_class_risk_by_default(load, loss, target):
     X, y = load(return_X_y=True)
-    folds = StratifiedKFold(10, shuffle=True, random_state=0)
+    folds = StratifiedKFold(5, shuffle=True, random_state=0)
     labels = cross_val_predict(ml.MinimaxClassifier(loss=loss, random_state=0), X, y, cv=folds)
     assert ml.worst_case_risk(y, labels, loss=loss) <= target
 

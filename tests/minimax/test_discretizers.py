@@ -8,6 +8,7 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
+from sklearn.tree import DecisionTreeClassifier
 
 import minimaxlab as ml
 
@@ -62,6 +63,15 @@ def test_any_classifier_gives_scores(estimator):
     model = ml.MinimaxClassifier(discretizer=ml.ScoreDiscretizer(estimator), random_state=0)
     X, y = two_bells(10_000, 1)
     assert ml.worst_case_risk(y, model.fit(*two_bells(2000, 0)).predict(X)) < 0.21
+
+
+@pytest.mark.parametrize("depth", [1, 3])
+def test_a_trees_few_scores_keep_the_promise(depth):
+    tree, (X, y) = DecisionTreeClassifier(max_depth=depth), two_bells(20_000, 9, 1.2)
+    for seed in range(3):
+        model = ml.MinimaxClassifier(discretizer=ml.ScoreDiscretizer(tree), random_state=0)
+        model.fit(*two_bells(4000, seed, 1.2))
+        assert ml.worst_case_risk(y, model.predict(X)) < model.risk_ + model.gap_ + 0.035
 
 
 def test_a_frozen_model_gets_the_rows_as_it_knows_them():

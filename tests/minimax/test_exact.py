@@ -59,6 +59,17 @@ def test_gaussian_games_with_twin_classes_and_tiny_likelihoods():
         assert risks.max() - value <= 1e-6  # so both are optimal
 
 
+@pytest.mark.parametrize("seeds", [range(40), [146, 181, 262, 487]], ids=["any", "the worst"])
+def test_awkward_games_with_up_to_fifty_classes(seeds):
+    for problem, box in map(games.awkward_game, seeds):
+        solution = ml.solve_minimax(problem, box)
+        risks = np.einsum("kt,tl,kl->k", problem.likelihoods, solution.rule, problem.loss)
+        value = ((problem.likelihoods.T * solution.prior) @ problem.loss).min(axis=1).sum()
+        assert box.contains(solution.prior)
+        assert_allclose(solution.rule.sum(axis=1), 1)
+        assert games.worst_risk_by_program(risks, box) - value <= 2e-7 * problem.loss.max()
+
+
 def test_a_game_on_which_highs_would_circle_for_ever():
     densities = norm.pdf(np.linspace(-4, 12, 300), [[7], [6], [7], [0], [7]])
     risk = ml.solve_minimax(ml.DiscreteProblem.from_counts(densities)).risk

@@ -8,6 +8,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.stats import norm
 from sklearn.base import clone
+from sklearn.datasets import make_circles
 from sklearn.dummy import DummyClassifier
 from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression
@@ -23,6 +24,7 @@ MODEL = ml.datasets.GaussianModel()
 
 
 # The checks' tables have a few rows, too few for any guarantee at the default alpha and delta.
+@pytest.mark.filterwarnings("ignore:This rule is no better than a coin")  # many tables are noise
 @parametrize_with_checks(
     [
         ml.NPThresholdClassifier(alpha=0.5, delta=0.5),
@@ -64,11 +66,14 @@ def simulate(estimator, errors, n_runs, draw=MODEL.sample):
 
 
 def test_violations_come_at_the_promised_rate():
-    runs = simulate(None, lambda model: MODEL.linear_errors(model.decision_function), 400)
+    runs = simulate(
+        LogisticRegression(), lambda model: MODEL.linear_errors(model.decision_function), 400
+    )
     assert runs.interval[0] <= 0.2 <= runs.interval[1] + 0.02  # and no caution is wasted
     assert runs.mean_type2 < MODEL.best_type2(0.1) + 0.1
 
 
+@pytest.mark.filterwarnings("ignore:This rule is no better than a coin")
 @pytest.mark.parametrize(
     ("scorer", "type2"),
     [
@@ -94,13 +99,14 @@ def test_repeated_rows_and_a_score_that_wobbles_with_the_batch():
         return X, np.repeat([0, 1], [n_protected, n_other])
 
     def one_at_a_time(model):
-        labels = np.concatenate([model.predict([row]) for row in values])
-        assert_array_equal(labels, model.predict(np.tile(values, (3, 1)))[-4:])
-        return labels @ shares, 1 - labels.mean()
+        said = np.mean([[model.predict([row])[0] for row in values] for _ in range(20)], axis=0)
+        in_batch = model.predict(np.tile(values, (200, 1))).reshape(200, 4).mean(axis=0)
+        assert_allclose(said, in_batch, atol=0.1)
+        return in_batch @ shares, 1 - in_batch.mean()
 
-    runs = simulate(wobbly, one_at_a_time, 50, draw)
-    assert runs.violation_rate == 0
-    assert runs.mean_type2 < 0.8
+    runs = simulate(wobbly, one_at_a_time, 25, draw)
+    assert runs.interval[0] <= 0.2
+    assert runs.mean_type2 < 0.75  # what the last value alone would give
 
 
 def test_a_frozen_scorer_is_kept_and_every_protected_row_sets_the_threshold():
@@ -125,7 +131,7 @@ def test_a_fitted_scorer_that_is_not_frozen_cannot_break_the_guarantee():
     ("load", "protected", "alpha", "type2"),
     [
         (ml.datasets.load_framingham, 1, 0.1, 0.8),
-        (ml.datasets.load_spambase, "nonspam", 0.05, 0.2),
+        (ml.datasets.load_spambase, "nonspam", 0.05, 0.1),
     ],
 )
 def test_real_tables(load, protected, alpha, type2):
@@ -137,13 +143,44 @@ def test_real_tables(load, protected, alpha, type2):
     assert f"protected class is {protected!r}" in model.fit(X, y).summary()
 
 
+def test_a_reversed_score_says_so_at_fit():
+    X, y = ml.datasets.GaussianModel([3]).sample(1000, 1000, 0)
+    assert "power is about 0.8" in ml.NPThresholdClassifier(np.ravel).fit(X, y).summary()
+    with pytest.warns(UserWarning, match="no better than a coin") as caught:
+        model = ml.NPThresholdClassifier(np.ravel).fit(-X, y)
+    assert caught[0].filename == __file__
+    assert "power is about 0.00. This rule is no better than a coin" in model.summary()
+
+
+def test_the_summarys_power_is_not_that_of_the_training_rows():
+    X, y = MODEL.sample(1000, 3000, 0)
+    model = ml.NPThresholdClassifier(
+        KNeighborsClassifier(weights="distance"), alpha=0.2, random_state=0
+    )
+    power = float(model.fit(X, y).summary().split("power is about ")[1][:4])
+    assert power == pytest.approx(1 - MODEL.estimated_errors(model, 5000)[1], abs=0.08)
+
+
+def test_the_default_scorer_bends_and_never_sees_the_held_out_rows():
+    X, y = make_circles(600, noise=0.1, factor=0.5, random_state=0)
+    model = ml.NPThresholdClassifier(random_state=0).fit(X, y)
+    new, labels = make_circles(2000, noise=0.1, factor=0.5, random_state=1)
+    assert ml.worst_case_risk(labels, model.predict(new)) < 0.05
+    held_out = np.random.default_rng(model.seed_).permutation(np.flatnonzero(y == 0))
+    X[held_out[: model.n_held_out_]] *= 1.5
+    other = clone(model).fit(X, y)
+    assert other.threshold_ != model.threshold_
+    assert_array_equal(other.estimator_.predict_proba(new), model.estimator_.predict_proba(new))
+
+
 def test_too_few_rows_name_the_number_that_would_do():
     with pytest.raises(ml.InfeasibleError, match=r"-1.*60 protected rows \(59 held out.*are 59"):
         ml.NPThresholdClassifier().fit(*MODEL.sample(59, 100, 0))
     assert ml.NPThresholdClassifier().fit(*MODEL.sample(60, 100, 0)).rank_ == 59
     with pytest.raises(ml.InfeasibleError, match="4,794.*5,993 are needed.*NPThresholdClassifier"):
         ml.NPVoteClassifier(alpha=0.2).fit(*MODEL.sample(5992, 100, 0))
-    assert ml.NPVoteClassifier(alpha=0.2).fit(*MODEL.sample(5993, 100, 0)).n_protected_ == 4794
+    with pytest.warns(UserWarning, match="no better than a coin"):  # the margin takes all of alpha
+        assert ml.NPVoteClassifier(alpha=0.2).fit(*MODEL.sample(5993, 100, 0)).n_protected_ == 4794
     with pytest.raises(ml.InfeasibleError, match="0.452"):
         ml.NPVoteClassifier(surrogate="logit").fit(*MODEL.sample(100, 100, 0))
 

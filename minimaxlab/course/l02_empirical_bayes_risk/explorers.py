@@ -34,7 +34,6 @@ from minimaxlab.course.l02_empirical_bayes_risk.enumeration import deterministic
 from minimaxlab.datasets import load_framingham
 from minimaxlab.datasets.problems import CLINIC_CLASSES
 from minimaxlab.evaluation.study import Study
-from minimaxlab.minimax.discretizers import KMeansDiscretizer
 from minimaxlab.minimax.problem import DiscreteProblem
 from minimaxlab.minimax.risk_set import risk_set
 
@@ -108,15 +107,16 @@ def profile_plane(X: Any = None, y: Any = None) -> Explorer:
         X, y = X[["age", "sysBP"]], y.map(dict(enumerate(CLINIC_CLASSES)))
     study = Study(X, y, None, n_folds=2, random_state=0)
     require_classes(len(study.classes), 2)
-    if study.table.shape[1] != 2:
-        raise ValueError(f"A plane needs 2 columns, but X has {study.table.shape[1]}. Pick two.")
-    points, names = checks.numbers(study.table, "X"), names_for(2, study.classes.tolist())
+    table = study.sample.rows.features()
+    if table.shape[1] != 2:
+        raise ValueError(f"A plane needs 2 columns, but X has {table.shape[1]}. Pick two.")
+    points, names = checks.numbers(table, "X"), names_for(2, study.classes.tolist())
     training = study.splits[0][0]
     sizes = [2**i for i in range(9) if 2**i <= len(training)]
 
     figure, (plane, curves) = new_figure(2)
     _scatter(plane, points[training], study.y[training])
-    plane.set(xlabel=str(study.table.columns[0]), ylabel=str(study.table.columns[1]))
+    plane.set(xlabel=str(table.columns[0]), ylabel=str(table.columns[1]))
     extent = (*plane.get_xlim(), *plane.get_ylim())
     cut_into = cache(lambda size: _Cut(study, size, extent))
     curves.set(xlim=(0.8, 1.25 * sizes[-1]), ylim=(0, 0.6))
@@ -157,12 +157,12 @@ class _Cut:
     """One set of k-means profiles: the table of each half of the rows, and a map of the cells."""
 
     def __init__(self, study: Study, size: int, extent: tuple) -> None:
-        fold = next(study.folds(KMeansDiscretizer(size, random_state=0)))
+        fold = next(study.kmeans_folds(size, seed=0))
         self.training, self.held_out = fold.problem, DiscreteProblem.from_counts(fold.test_counts)
         left, right, bottom, top = extent
         across, up = np.linspace(left, right, MAP_SHAPE[1]), np.linspace(bottom, top, MAP_SHAPE[0])
         pixels = np.reshape(np.meshgrid(across, up), (2, -1)).T
-        table = pd.DataFrame(pixels, columns=study.table.columns)
+        table = pd.DataFrame(pixels, columns=study.sample.rows.features().columns)
         self.cells = fold.discretizer.transform(table).reshape(MAP_SHAPE)
         self.is_border = np.zeros(MAP_SHAPE, bool)
         self.is_border[1:] |= np.diff(self.cells, axis=0) != 0

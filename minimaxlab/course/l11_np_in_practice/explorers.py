@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 from scipy.stats import beta
 from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
 from sklearn.naive_bayes import GaussianNB
 from sklearn.tree import DecisionTreeClassifier
 
@@ -139,7 +140,7 @@ def two_scorers(bands: Mapping[str, NPBand] | None = None) -> Explorer:
 def _spambase_bands() -> dict[str, NPBand]:
     X, y = load_spambase(return_X_y=True)
     scorers = {
-        "logistic": None,
+        "logistic": LogisticRegression(max_iter=2000),
         "naive Bayes": GaussianNB(),
         "tree": DecisionTreeClassifier(max_depth=3),
         "forest": RandomForestClassifier(50),

@@ -24,30 +24,30 @@ from minimaxlab.course.kit.words import class_name, require_classes
 from minimaxlab.course.l12_choosing_a_rule.picks import Pick, pick_bayes, pick_capped, pick_minimax
 from minimaxlab.datasets.problems import CLINIC_CLASSES
 from minimaxlab.datasets.tables import load_framingham
-from minimaxlab.evaluation.comparison import usual_n_profiles
-from minimaxlab.inputs.labels import fit_labels
+from minimaxlab.inputs.sample import Sample, read_sample
 from minimaxlab.inputs.settings import read_loss
-from minimaxlab.inputs.tables import read_table
 from minimaxlab.minimax.box import Box
 from minimaxlab.minimax.discretizers import ScoreDiscretizer
 from minimaxlab.minimax.problem import DiscreteProblem, count_table
 from minimaxlab.minimax.risk_set import error_costs, risk_set
 from minimaxlab.neyman_pearson.binary import protected_number
+from minimaxlab.scores.blend import Blend
 
 
 @styled
 def four_rules(
-    X: Any = None, y: Any = None, *, loss: Any = None, protected: Any = None
+    X: Any = None, y: Any = None, *, groups: Any = None, loss: Any = None, protected: Any = None
 ) -> Explorer:
     """Move the Bayes, box and Neyman-Pearson rules along the risk set of any two-class table.
 
     The risks are those of the table of profiles itself; `compare_rules` measures held-out ones.
     `protected` is by default the first label in sorted order, or the sick with no `X` and `y`.
     """
+    scorer: Any = Blend()
     if X is None and y is None:
-        X, y = load_framingham(return_X_y=True)
+        (X, y), scorer = load_framingham(return_X_y=True), None  # a straight score does as well
         y, protected = np.take(CLINIC_CLASSES, y), "sick" if protected is None else protected
-    problem, classes, own_share = _profile_problem(X, y, loss)
+    problem, classes, own_share = _profile_problem(read_sample(X, y, groups), loss, scorer)
     k, (first, second) = protected_number(protected, classes), map(class_name, classes.tolist())
     minimax = pick_minimax(problem)
 
@@ -92,13 +92,14 @@ def four_rules(
     )
 
 
-def _profile_problem(X: Any, y: Any, loss: Any) -> tuple[DiscreteProblem, np.ndarray, float]:
+def _profile_problem(
+    sample: Sample, loss: Any, scorer: Any
+) -> tuple[DiscreteProblem, np.ndarray, float]:
     """The table seen through score profiles, its two labels, and the share of the second."""
-    table = read_table(X)
-    classes, numbers = fit_labels(y, len(table))
+    classes, numbers = sample.classes, sample.y
     require_classes(len(classes), 2)
-    discretizer = ScoreDiscretizer(None, usual_n_profiles(np.bincount(numbers)), random_state=0)
-    profiles = discretizer.fit_transform(table, numbers).ravel()
+    discretizer = ScoreDiscretizer(scorer, np.clip(len(sample) // 20, 4, 20), random_state=0)
+    profiles = discretizer.fit_transform(sample, numbers).ravel()
     counts = count_table(numbers, profiles, 2, discretizer.n_profiles_)
     problem = DiscreteProblem.from_counts(counts, read_loss(loss, classes))
     error_costs(problem)  # refuses a loss that rewards errors

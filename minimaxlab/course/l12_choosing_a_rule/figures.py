@@ -1,6 +1,7 @@
 """Four ways to pick a rule, and the report that compares them on the reader's own table."""
 
 import html
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -84,17 +85,22 @@ class RuleReport(Picture):
 
 
 @styled
-def rule_report(table: pd.DataFrame, label: Any, *, keep: Any = (), **settings: Any) -> RuleReport:
-    """Compare the rules on held-out rows of `table`, as a table and a figure.
+def rule_report(table: Any, label: Any, *, keep: Any = (), **settings: Any) -> RuleReport:
+    """Compare the rules on held-out rows, as a table and a figure: `rule_report(X, y)`.
 
     Parameters
     ----------
-    table : a DataFrame with one row for each case, as from `pd.read_csv`
-    label : the name of the column to predict; every other column is a feature
-    keep : names of columns that look like IDs, but are measurements
+    table, label : X and y, as from `load_table`; or a whole DataFrame and the name of its label
+        A whole DataFrame is tidied as `load_table` would, and the notes say how.
+    keep : in a whole DataFrame, columns that look like IDs but are measurements
     **settings : those of `compare_rules`, such as `loss`, `box`, `alpha` and `protected`
     """
-    comparison = compare_rules(*split_sheet(table, label, keep), **settings)
+    tidying: list[str] = []
+    if isinstance(table, pd.DataFrame) and np.isscalar(label):
+        table, label, note = split_sheet(table, label, keep)
+        tidying = note.splitlines()[1:]
+    comparison = compare_rules(table, label, **settings)
+    comparison = replace(comparison, notes=(*comparison.notes, *tidying))
     n_classes = len(comparison.classes)
     names = [_shortened(class_name(label)) for label in comparison.classes]
     figure, (by_class, by_criterion) = new_figure(

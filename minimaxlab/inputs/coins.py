@@ -1,0 +1,60 @@
+"""Coins that split identical rows in a rule's proportions, however the rows arrive."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from minimaxlab.checks import Array
+from minimaxlab.inputs.hashing import Keys
+
+GOLDEN = (5**0.5 - 1) / 2  # its multiples spread over [0, 1) as evenly as any number's
+
+
+class Coins:
+    """A draw in [0, 1) for each row.
+
+    Most rows are met once, and a hash of the row serves: the same row always gets the same label.
+    No function of the row can split a row that keeps coming back. So a row that repeated in
+    training moves on by `GOLDEN` at each toss, within a call and from one call to the next.
+    """
+
+    def __init__(self, seed: int, repeated: Keys) -> None:
+        self.seed, self.repeated = seed, repeated
+        self._moved = np.zeros(len(repeated))
+
+    def toss(self, keys: Keys) -> Array:
+        draws, is_repeated = self.hashed(keys), self._is_repeated(keys)
+        places = np.searchsorted(self.repeated, keys[is_repeated])
+        draws[is_repeated] += self._moved[places] + GOLDEN * times_seen(places)
+        np.add.at(self._moved, places, GOLDEN)
+        return draws % 1
+
+    def independent(self, keys: Keys, rng: np.random.Generator) -> Array:
+        """Like `toss`, but repeated rows draw from `rng`, and the sequence stays where it is."""
+        return np.where(self._is_repeated(keys), rng.random(len(keys)), self.hashed(keys))
+
+    def hashed(self, keys: Keys) -> Array:
+        salt = pd.util.hash_array(np.array([self.seed], np.uint64))
+        return (pd.util.hash_array(keys ^ salt) >> 11) / 2.0**53
+
+    def _is_repeated(self, keys: Keys) -> Array:
+        return np.searchsorted(self.repeated, keys, "right") > np.searchsorted(self.repeated, keys)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"seed": self.seed, "repeated": self.repeated}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A copy starts at a random place, or one loaded for each row would never move on."""
+        vars(self).update(state, _moved=np.random.default_rng().random(len(state["repeated"])))
+
+
+def repeated_keys(keys: Keys, weights: Array | None = None) -> Keys:
+    """The sorted keys that occur more than once. A weight above 1 stands for repeats."""
+    distinct, places = np.unique(keys, return_inverse=True)
+    return distinct[np.bincount(places, None if weights is None else weights.clip(min=1)) > 1]
+
+
+def times_seen(values: Any) -> Array:
+    """How many of the entries before each one are equal to it."""
+    return pd.Series(values).groupby(values, sort=False).cumcount().to_numpy()

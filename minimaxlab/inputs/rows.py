@@ -1,0 +1,115 @@
+"""The rows that a user passes, read once: tables, sparse matrices, texts, images, anything."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import narwhals as nw
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from minimaxlab.checks import Indices
+from minimaxlab.inputs import tables
+from minimaxlab.inputs.hashing import Keys, row_keys
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Rows:
+    """The rows as the user gave them, and also as a plain table if they are one."""
+
+    given: Any
+    table: pd.DataFrame | None = None
+    kinds: tuple = ()  #: what each column held
+    table_fault: str | None = None  #: why `table` would mislead a model
+    given_fault: str | None = None  #: why `given` would
+
+    def __len__(self) -> int:
+        return self.given.shape[0] if hasattr(self.given, "shape") else len(self.given)
+
+    @cached_property
+    def keys(self) -> Keys:
+        """Equal for equal rows."""
+        return row_keys(self.given if self.table is None else self.table)
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.table is not None and not (self.table.dtypes == "category").any()
+
+    def features(self) -> Any:
+        """The table or sparse matrix, for a model that reads nothing else."""
+        if sparse.issparse(self.given):
+            return self.given
+        if self.table is None or self.table_fault:
+            raise ValueError(
+                self.table_fault
+                or "X is not a table. Reshape your data to a row for each case, as with "
+                "X.reshape(len(X), -1), or give a scorer that reads it, such as a Pipeline."
+            )
+        return self.table
+
+    def for_scorer(self, as_given: bool) -> Any:
+        if as_given and self.given_fault:
+            raise ValueError(self.given_fault)
+        return self.given if as_given else self.features()
+
+    def take(self, places: Indices) -> "Rows":
+        table = None if self.table is None else self.table.iloc[places]
+        return replace(self, given=_take(self.given, places), table=table)
+
+
+def read_rows(X: Any, categories: list | None = None) -> Rows:
+    """`categories` has each column's at `fit`, or None for numbers. By default they are found."""
+    if isinstance(X, Rows):
+        return X
+    given = _indexable(X)
+    frame = tables.as_frame(given)
+    if len(Rows(given)) == 0:
+        raise ValueError("X has no rows.")
+    if frame is None:
+        return Rows(given)
+    if frame.shape[1] == 0:
+        raise ValueError(
+            f"X has 0 feature(s) (shape={frame.shape}) while a minimum of 1 is required."
+        )
+    columns, kinds, faults = {}, [], []
+    for j, (_, column) in enumerate(frame.items()):
+        kinds.append(kind := tables.kind_of(column))
+        known = categories[j] if categories and j < len(categories) else None
+        is_new = categories is None and tables.is_categories(column, kind)
+        if is_new or known is not None or kind == "text":
+            columns[j] = tables.as_categories(column, set(known or ()))
+        else:
+            columns[j] = tables.as_numbers(column, kind)
+        if known is None and (fault := tables.fault_in(column, columns[j])):
+            faults.append(fault)
+    table = pd.DataFrame(columns, copy=False).set_axis(frame.columns, axis=1)
+    return Rows(given, table, tuple(kinds), "\n".join(faults[:5]) or None)
+
+
+def _indexable(X: Any) -> Any:
+    """`X` itself, but a list of numbers, or of equally long rows, becomes an array."""
+    if sparse.issparse(X):
+        return X if X.format in ("csr", "csc") else X.tocsr()
+    if isinstance(X, list | tuple):
+        if all(isinstance(row, list | tuple | np.ndarray | pd.Series) for row in X):
+            is_table = len({len(row) for row in X}) == 1 and all(np.ndim(v) == 0 for v in X[0])
+            return pd.DataFrame(map(list, X)).to_numpy() if is_table else X
+        return np.array(X) if all(isinstance(row, int | float | np.number) for row in X) else X
+    if hasattr(X, "__array__") and (not hasattr(X, "__getitem__") or isinstance(X, np.matrix)):
+        return np.asarray(X)
+    if isinstance(X, str | Mapping) or not hasattr(X, "__len__"):
+        raise ValueError(
+            f"X must have a row for each case, as a DataFrame, array or list does, but it is a "
+            f"{type(X).__name__}. For a file, use load_table."
+        )
+    return X
+
+
+def _take(X: Any, places: Indices) -> Any:
+    if isinstance(X, pd.DataFrame | pd.Series):
+        return X.iloc[places]
+    if nw.dependencies.is_into_dataframe(X) or nw.dependencies.is_into_series(X):
+        return nw.from_native(X, allow_series=True)[places].to_native()
+    return X[places] if hasattr(X, "shape") else [X[i] for i in places]

@@ -1,0 +1,46 @@
+"""Ways to part the rows that respect their classes and their groups."""
+
+import numpy as np
+import pandas as pd
+from sklearn.model_selection import PredefinedSplit
+
+from minimaxlab.checks import Indices
+
+Split = tuple[Indices, Indices]  # the training rows, and the held-out rows
+
+
+def stratified_splits(
+    y: Indices, n_folds: int, seed: int, groups: Indices | None = None
+) -> list[Split]:
+    """Each class is shuffled, and dealt in turn to the folds. A group goes with its rarest class.
+
+    Unlike `StratifiedGroupKFold`, this takes classes of any size, and is quick with many groups.
+    Every training part has every class: the only row or group of a class is never held out.
+    """
+    unit = np.arange(len(y)) if groups is None else pd.factorize(groups)[0]
+    kind = np.zeros(unit.max() + 1, int)
+    for k in np.argsort(-np.bincount(y)):
+        kind[unit[y == k]] = k
+    order = np.lexsort((np.random.default_rng(seed).random(len(kind)), kind))
+    order = order[np.bincount(kind)[kind[order]] > 1]
+    fold = np.full(len(kind), -1)
+    fold[order] = np.arange(len(order)) % n_folds
+    for k in np.unique(y):
+        if np.ptp(fold[unit[y == k]]) == 0:
+            fold[unit[y == k][0]] = -1
+    return list(PredefinedSplit(fold[unit]).split())
+
+
+def one_for_each_unit(places: Indices, units: Indices, rng: np.random.Generator) -> Indices:
+    """One of `places` from each unit that has any, drawn at random, with the units shuffled."""
+    places = rng.permutation(places)
+    chosen = places[~pd.Index(units[places]).duplicated()]
+    # So far large units tend to come first, which would bias any part cut from the front.
+    return chosen if len(chosen) == len(places) else rng.permutation(chosen)
+
+
+def at_most_per_class(y: Indices, limit: int, seed: int) -> Indices:
+    """A sample of the rows that thins out large classes and keeps rare ones whole."""
+    rng = np.random.default_rng(seed)
+    rows = [rng.permutation(np.flatnonzero(y == k))[:limit] for k in range(y.max() + 1)]
+    return np.sort(np.concatenate(rows))

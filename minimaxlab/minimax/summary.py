@@ -1,0 +1,63 @@
+"""A fitted Bayes or minimax classifier, in words."""
+
+from typing import Any
+
+import numpy as np
+
+from minimaxlab.checks import quoted
+from minimaxlab.minimax.box import Box
+from minimaxlab.minimax.decision_cells import DecisionCells
+from minimaxlab.scores.fitting import name_of
+
+
+def in_words(model: Any) -> str:
+    return "\n".join([_promise(model), _held_out(model), _profiles(model), _coins(model)])
+
+
+def shares_in(box: Box, classes: np.ndarray) -> str:
+    """The least and the largest share of each class."""
+    reach, ranges = np.eye(len(classes)), []
+    for k, label in enumerate(classes.tolist()):
+        low, high = (f"{box.worst_prior(sign * reach[k])[k]:.2f}" for sign in (-1, 1))
+        ranges.append(f"{low if low == high else f'{low} to {high}'} for {label!r}")
+    return ", ".join(ranges)
+
+
+def _promise(model: Any) -> str:
+    box = getattr(model, "box_", Box(model.prior_, model.prior_))
+    is_simplex = (box.lower == 0).all() and (box.upper == 1).all()
+    where = "any class shares" if is_simplex else f"shares of {shares_in(box, model.classes_)}"
+    risk = box.worst_risk(model.conditional_risks_)
+    return f"On the table that it was fitted to, the risk is at most {risk:.3g}, at {where}."
+
+
+def _held_out(model: Any) -> str:
+    if model._held_out is None:
+        return "No risk was measured on held-out rows."
+    risks = [
+        f"{'unknown' if np.isnan(risk) else f'{risk:.3g} ± {error:.2g}'} for {label!r}"
+        for label, risk, error in zip(model.classes_.tolist(), *model._held_out, strict=True)
+    ]
+    return f"Held-out risk ± one standard error: {', '.join(risks)}."
+
+
+def _profiles(model: Any) -> str:
+    discretizer = model.discretizer_
+    if not hasattr(discretizer, "estimator_"):
+        kind = type(discretizer).__name__
+        return f"It has no scorer, and {discretizer.n_profiles_:,} profiles from {kind}."
+    is_clusters = not isinstance(discretizer.cells_, DecisionCells)
+    clusters = f", in {discretizer.n_profiles_:,} clusters" if is_clusters else ""
+    return f"The scores come from {name_of(discretizer.estimator_)}{clusters}."
+
+
+def _coins(model: Any) -> str:
+    is_tossed = model.rule_.max(axis=1) < 1 - 1e-9
+    if not is_tossed.any():
+        return "It tosses no coin."
+    share = model.training_prior_ @ model.problem_.likelihoods @ is_tossed
+    between = quoted(model.classes_[model.rule_[is_tossed].any(axis=0)].tolist())
+    return (
+        f"Coins choose among {between} on profile {quoted(np.flatnonzero(is_tossed).tolist())}: "
+        f"{share:.1%} of the training rows."
+    )
