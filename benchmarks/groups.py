@@ -37,9 +37,9 @@ if __name__ == "__main__":
         )
         model = ml.NPThresholdClassifier(ExtraTreesClassifier(20), alpha=ALPHA, delta=DELTA)
         runs = ml.monte_carlo(
-            lambda rng, m=model, g=is_grouped: errors(m, g, rng), ALPHA, 400, n_jobs=2
+            lambda rng, m=model, g=is_grouped: errors(m, g, rng), ALPHA, 1500, n_jobs=2
         )
-        report(f"{title}: share of 400 runs over alpha", runs.violation_rate)
+        report(f"{title}: share of 1,500 runs over alpha", runs.violation_rate)
         report(
             f"{title}: lower end of its 95% interval",
             runs.interval[0],

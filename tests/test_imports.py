@@ -22,7 +22,7 @@ LAYERS = [
 # The files of the two middle folders that need scikit-learn or pandas. The rest is mathematics.
 ESTIMATORS = {
     "minimax": "classifiers decision_cells discretizers distrust folds neighbours "
-    "selection summary",
+    "profile_classifier profiles selection summary",
     "neyman_pearson": "binary held_out roc scorers threshold ties vote",
 }
 FILES = {

@@ -13,9 +13,10 @@ from minimaxlab.evaluation.study import Study
 from minimaxlab.inputs.labels import class_number
 from minimaxlab.inputs.sample import Sample
 from minimaxlab.minimax.box import Box
-from minimaxlab.minimax.classifiers import BayesClassifier, MinimaxClassifier, fit_together
+from minimaxlab.minimax.classifiers import BayesClassifier, MinimaxClassifier
 from minimaxlab.minimax.discretizers import ScoreDiscretizer
 from minimaxlab.minimax.problem import confusion_risks
+from minimaxlab.minimax.profile_classifier import fit_together
 from minimaxlab.minimax.selection import standard_errors
 from minimaxlab.minimax.summary import shares_in
 from minimaxlab.neyman_pearson.binary import NO_POWER

@@ -35,7 +35,8 @@ class Rows:
 
     @property
     def is_numeric(self) -> bool:
-        return self.table is not None and not (self.table.dtypes == "category").any()
+        is_plain = self.table is not None and not (self.table.dtypes == "category").any()
+        return is_plain and set(self.kinds) <= {"numbers", None}
 
     def features(self) -> Any:
         """The table or sparse matrix, for a model that reads nothing else."""
@@ -90,6 +91,8 @@ def read_rows(X: Any, categories: list | None = None) -> Rows:
 
 def _indexable(X: Any) -> Any:
     """`X` itself, but a list of numbers, or of equally long rows, becomes an array."""
+    if isinstance(X, pd.DataFrame) and X.shape[1] and hasattr(X, "sparse"):
+        X = X.sparse.to_coo()
     if sparse.issparse(X):
         return X if X.format in ("csr", "csc") else X.tocsr()
     if isinstance(X, list | tuple):

@@ -72,6 +72,11 @@ def read_sample(X: Any, y: Any, groups: Any = None, sample_weight: Any = None) -
     sample = Sample(
         _with_leak_noted(rows, y), *fit_labels(y, len(rows)), _groups(groups, len(rows))
     )
+    if groups is not None and (lone := sample.classes[sample.n_units < 2].tolist()):
+        raise ValueError(
+            f"Class {quoted(lone)} lies in a single group, so none of it can be held out. A group "
+            "should be what is independent, such as a patient."
+        )
     if sample_weight is None:
         return sample
     weights = read_weights(sample_weight, len(rows))

@@ -7,6 +7,8 @@ from sklearn.model_selection import PredefinedSplit
 from minimaxlab.checks import Indices
 
 Split = tuple[Indices, Indices]  # the training rows, and the held-out rows
+N_FOLDS = 5  # of every cross-validation inside a fit
+ENOUGH_ROWS = 20_000  # to place cells, weigh scores or grow a tree: it keeps a fit linear
 
 
 def stratified_splits(
@@ -39,8 +41,8 @@ def one_for_each_unit(places: Indices, units: Indices, rng: np.random.Generator)
     return chosen if len(chosen) == len(places) else rng.permutation(chosen)
 
 
-def at_most_per_class(y: Indices, limit: int, seed: int) -> Indices:
-    """A sample of the rows that thins out large classes and keeps rare ones whole."""
-    rng = np.random.default_rng(seed)
+def enough_rows(y: Indices, seed: int) -> Indices:
+    """A sample of about `ENOUGH_ROWS` that thins out large classes and keeps rare ones whole."""
+    rng, limit = np.random.default_rng(seed), max(ENOUGH_ROWS // (y.max() + 1), 500)
     rows = [rng.permutation(np.flatnonzero(y == k))[:limit] for k in range(y.max() + 1)]
     return np.sort(np.concatenate(rows))

@@ -1,14 +1,19 @@
 """K profiles, one for each decision of the rule in `plug_in.py`."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
 from minimaxlab.checks import Array, Indices
 from minimaxlab.inputs.hashing import row_keys
 from minimaxlab.inputs.sample import Sample
-from minimaxlab.inputs.splits import at_most_per_class
+from minimaxlab.inputs.splits import enough_rows
 from minimaxlab.minimax import plug_in
-from minimaxlab.minimax.selection import Aim
+from minimaxlab.minimax.exact import solve_minimax
+from minimaxlab.minimax.folds import count_sample
+from minimaxlab.minimax.problem import DiscreteProblem
+from minimaxlab.minimax.selection import Aim, judged
 from minimaxlab.scores.pooling import fit_pool, pooled
 
 RESTRAINT = 0.5  # over the root of a class's size: the most that its error rate's noise can be
@@ -20,40 +25,52 @@ class DecisionCells:
     Attributes
     ----------
     prior, box : the prior at which it decides, and the priors that it was to withstand
-    needs_coins : whether its border runs through tied scores, which only a coin could split
+    held_out_risk : that of its decisions on the held-out scores
+    needs_coins : whether a rule on clusters of the scores should be used instead
     """
 
     def __init__(self, scores: Array, sample: Sample, aim: Aim, seed: int) -> None:
-        y, shares, self.loss = sample.y, sample.share_of_class, aim.loss
-        self.are_chances = bool(scores.min() >= 0 and scores.max() <= 1)
-        self.center, self.scale, self.shares = scores.mean(), scores.std() or 1, sample.shares
-        rows = at_most_per_class(y, max(20_000 // len(aim.loss), 500), seed)
-        evidence, usual = self._evidence(scores[rows]), np.array([0.5, 0.5, 1])
-        self.pool = fit_pool(evidence, y[rows], shares[rows], sample.sizes, usual, slack=0.3)
-
+        self.loss, self.shares = aim.loss, sample.shares
+        self._calibrate(scores, sample, seed)
         logs = self._log_likelihoods(scores)
-        copies = plug_in.jitter(logs, y, shares, sample.sizes, seed)
+        copies = plug_in.jitter(logs, sample.y, sample.share_of_class, sample.sizes, seed)
         restraint = RESTRAINT * np.ptp(self.loss, axis=1) / np.sqrt(sample.sizes)
-        self.box, self.prior = aim.distrust.climb(
-            lambda box: plug_in.held_back_prior(
-                lambda p: copies.risks(p, self.loss), restraint, box
-            ),
-            aim.training_prior,
-        )
+        top_of = partial(plug_in.held_back_prior, partial(copies.risks, loss=self.loss), restraint)
+        self.box, self.prior = aim.distrust.climb(top_of, aim.training_prior)
 
-        ties = pd.factorize(row_keys(pd.DataFrame(logs)))[0]
-        is_tied = (np.bincount(ties)[ties] > 2)[copies.rows]
-        jittered = plug_in.decisions(copies.likelihoods, self.prior, self.loss)
-        is_on_border = jittered != self.predict(scores)[copies.rows]
-        self.needs_coins = (
-            np.bincount(copies.y, copies.shares * is_tied * is_on_border).max() > 0.005
-        )
+        said = self.predict(scores)
+        confusion = count_sample(sample, said, len(self.loss))
+        self.held_out_risk = judged(confusion, self.loss, [self.box], sample.sizes)
+        self.needs_coins = self._cuts_ties(logs, said, copies) or self._coins_gain(confusion)
 
     def predict(self, scores: Array) -> Indices:
         return plug_in.decisions(np.exp(self._log_likelihoods(scores)), self.prior, self.loss)
 
     def predict_proba(self, scores: Array) -> Array:
         return plug_in.posterior(self._log_likelihoods(scores), self.prior)
+
+    def _calibrate(self, scores: Array, sample: Sample, seed: int) -> None:
+        self.are_chances = bool(scores.min() >= 0 and scores.max() <= 1)
+        self.center, self.scale = scores.mean(), scores.std() or 1
+        rows = enough_rows(sample.y, seed)
+        y, shares, usual = sample.y[rows], sample.share_of_class[rows], np.array([0.5, 0.5, 1])
+        self.pool = fit_pool(
+            self._evidence(scores[rows]), y, shares, sample.sizes, usual, slack=0.3
+        )
+
+    def _cuts_ties(self, logs: Array, said: Indices, copies: plug_in.Jittered) -> bool:
+        """Whether the jitter splits tied scores, as only a coin could on new rows."""
+        ties = pd.factorize(row_keys(pd.DataFrame(logs)))[0]
+        is_tied = (np.bincount(ties)[ties] > 2)[copies.rows]
+        is_moved = plug_in.decisions(copies.likelihoods, self.prior, self.loss) != said[copies.rows]
+        return bool(np.bincount(copies.y, copies.shares * is_tied * is_moved).max() > 0.005)
+
+    def _coins_gain(self, confusion: Array) -> bool:
+        """Whether the best rule on these K profiles is clearly better, as when scores are noise."""
+        best = solve_minimax(DiscreteProblem.from_counts(confusion, self.loss), self.box).risk
+        return self.held_out_risk.value - best > max(
+            self.held_out_risk.error, self.loss.max() / 200
+        )
 
     def _log_likelihoods(self, scores: Array) -> Array:
         return pooled(self._evidence(scores), *self.pool)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from minimaxlab.checks import Indices, InfeasibleError
 from minimaxlab.inputs.sample import Sample
@@ -28,8 +29,8 @@ def part_rows(
     if not trains:
         return Parts(protected, others, np.flatnonzero(~np.isin(units, units[protected])))
     protected = protected[: held_out_size(len(protected), alpha, delta)]
-    free = rng.permutation(np.setdiff1d(units[others], units[protected]))
+    free = rng.permutation(pd.unique(units[others][~np.isin(units[others], units[protected])]))
     is_out = np.isin(units, np.r_[units[protected], free[: min(len(free) // 10, MOST_TESTED)]])
-    if len(np.unique(sample.y[~is_out])) < 2:
+    if is_out.all() or np.ptp(sample.y[~is_out]) == 0:
         raise InfeasibleError("the groups that are left to train on lack a class. Collect more.")
     return Parts(protected, others[is_out[others]], np.flatnonzero(~is_out))

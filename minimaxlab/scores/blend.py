@@ -12,12 +12,10 @@ from minimaxlab.inputs.columns import read_new_rows, record_columns
 from minimaxlab.inputs.encoding import encoder
 from minimaxlab.inputs.labels import scorer_labels
 from minimaxlab.inputs.sample import Sample, read_sample
-from minimaxlab.inputs.splits import at_most_per_class, stratified_splits
+from minimaxlab.inputs.splits import N_FOLDS, enough_rows, stratified_splits
 from minimaxlab.progress import progress
-from minimaxlab.scores.members import ENOUGH_ROWS, Member, members_for
+from minimaxlab.scores.members import Member, members_for
 from minimaxlab.scores.pooling import fit_pool, pooled
-
-N_FOLDS = 5
 
 
 class Blend(ClassifierMixin, BaseEstimator):
@@ -45,11 +43,16 @@ class Blend(ClassifierMixin, BaseEstimator):
         members = members_for(points, seed)
         evidence = np.zeros((len(members), len(y), len(self.classes_)))
         splits = stratified_splits(y, N_FOLDS, seed, sample.groups)
+        is_lone = np.ones(len(y), bool)  # the only row of a class cannot be held out
+        for _, test in splits:
+            is_lone[test] = False
+        if is_lone.any():
+            splits.append((np.arange(len(y)), np.flatnonzero(is_lone)))
         for training, test in progress(splits, "Cross-fitting"):
             for m, member in enumerate(members):
                 member.fit(points[training], y[training], shares[training])
                 evidence[m, test] = member.evidence(points[test])
-        kept = self._weigh(evidence, sample, at_most_per_class(y, ENOUGH_ROWS // 2, seed))
+        kept = self._weigh(evidence, sample, enough_rows(y, seed))
         self.members_: list[Member] = [members[m].fit(points, y, shares, final=True) for m in kept]
         return self._probabilities(evidence[kept])
 

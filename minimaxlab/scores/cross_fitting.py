@@ -10,9 +10,9 @@ from minimaxlab.inputs.hashing import Keys, row_keys
 from minimaxlab.inputs.labels import scorer_labels
 from minimaxlab.inputs.rows import Rows
 from minimaxlab.inputs.sample import Sample
-from minimaxlab.inputs.splits import stratified_splits
+from minimaxlab.inputs.splits import N_FOLDS, stratified_splits
 from minimaxlab.progress import progress
-from minimaxlab.scores.blend import N_FOLDS, Blend
+from minimaxlab.scores.blend import Blend
 from minimaxlab.scores.fitting import fit_scorer, is_fixed
 
 Fitted = tuple[Any, bool]  # a model, and whether it takes the rows as they were given

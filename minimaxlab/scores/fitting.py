@@ -5,6 +5,7 @@ from typing import Any
 from sklearn import get_config
 from sklearn.base import BaseEstimator, clone
 from sklearn.frozen import FrozenEstimator
+from sklearn.model_selection import GridSearchCV, RandomizedSearchCV
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.utils import get_tags
 from sklearn.utils.metadata_routing import get_routing_for_object
@@ -30,11 +31,11 @@ def fit_scorer(scorer: Any, sample: Sample, seed: int) -> tuple[Any, bool]:
     model, rows = _seeded(scorer, seed), sample.rows
     if isinstance(model, Blend):
         return model.fit(sample, None), False
-    parts = [p for p in (model, *model.get_params().values()) if isinstance(p, BaseEstimator)]
+    parts = _parts(model)
     if rows.table is None or any(map(_prepares_its_rows, parts)):
         return _fit(model, rows.given, sample), True
     is_sklearn = type(model).__module__.startswith("sklearn.")
-    takes_gaps = any(get_tags(part).input_tags.allow_nan for part in parts[-1:] + parts[:1])
+    takes_gaps = all(get_tags(part).input_tags.allow_nan for part in parts if not _parts(part)[1:])
     needs_scaling = is_sklearn and not takes_gaps  # those that take gaps are built on trees
     may_read_text = not is_sklearn or any(hasattr(part, "categorical_features") for part in parts)
     if not needs_scaling and (rows.is_numeric or may_read_text):
@@ -63,6 +64,10 @@ def name_of(scorer: Any) -> str:
     )
 
 
+def _parts(model: Any) -> list[BaseEstimator]:
+    return [p for p in (model, *model.get_params().values()) if isinstance(p, BaseEstimator)]
+
+
 def _prepares_its_rows(part: BaseEstimator) -> bool:
     return isinstance(part, Pipeline | FrozenEstimator) or hasattr(part, "_reads_tables")
 
@@ -89,7 +94,6 @@ def _takes(model: Any, key: str) -> bool:
     if has_fit_parameter(model, key):
         return True
     # A search hands groups to its splitter whether metadata routing is on or not.
-    is_routed = get_config()["enable_metadata_routing"] or (
-        key == "groups" and hasattr(model, "cv")
-    )
+    is_search = key == "groups" and isinstance(model, GridSearchCV | RandomizedSearchCV)
+    is_routed = is_search or get_config()["enable_metadata_routing"]
     return is_routed and bool(get_routing_for_object(model).consumes("fit", [key]))

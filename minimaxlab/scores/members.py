@@ -10,9 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.utils import gen_batches
 
 from minimaxlab.checks import Array, Indices
-from minimaxlab.inputs.splits import at_most_per_class
-
-ENOUGH_ROWS = 20_000  # for one tree or one kernel model, which keeps a fit linear in the rows
+from minimaxlab.inputs.splits import ENOUGH_ROWS, enough_rows
 
 
 def logistic(penalty: float, **settings: Any) -> LogisticRegression:
@@ -55,7 +53,7 @@ class Kernel(Member):
         self.seed = seed
 
     def fit(self, points: Any, y: Indices, shares: Array, final: bool = False) -> Self:
-        rows = at_most_per_class(y, max(ENOUGH_ROWS // (y.max() + 1), 500), self.seed)
+        rows = enough_rows(y, self.seed)
         nearness, weights = self.map.transform(points[rows]), _balanced(y[rows], shares[rows])
         self.model = logistic(1 / 30, tol=1e-3).fit(nearness, y[rows], sample_weight=weights)
         return self
@@ -68,10 +66,13 @@ class Forest(Member):
     name = "extra trees"
     floor = 0.02
 
-    def __init__(self, seed: int) -> None:
+    def __init__(self, points: Any, seed: int) -> None:
         self.seed = seed
+        if sparse.issparse(points):  # a tree would wade through columns that are nearly all 0
+            self.columns = np.argsort(-np.ravel((points != 0).sum(axis=0)), kind="stable")[:500]
 
     def fit(self, points: Any, y: Indices, shares: Array, final: bool = False) -> Self:
+        points = self._narrowed(points)
         n_columns, is_large = points.shape[1], len(y) > ENOUGH_ROWS
         self.model = ExtraTreesClassifier(
             n_estimators=60 if final else 30,
@@ -80,28 +81,26 @@ class Forest(Member):
             bootstrap=is_large,
             max_samples=ENOUGH_ROWS if is_large else None,
             random_state=self.seed,
-        ).fit(_for_trees(points), y, sample_weight=_balanced(y, shares))
+        ).fit(points, y, sample_weight=_balanced(y, shares))
         return self
 
     def _chances(self, points: Any) -> Array:
-        return self.model.predict_proba(_for_trees(points))
+        return self.model.predict_proba(self._narrowed(points))
+
+    def _narrowed(self, points: Any) -> Any:
+        if not sparse.issparse(points):
+            return points
+        kept = points.tocsr()[:, self.columns]  # and rebuilt, since trees need 32-bit indices
+        return sparse.csr_matrix((kept.data, kept.indices, kept.indptr), kept.shape)
 
 
 def members_for(points: Any, seed: int) -> list[Member]:
     """The simplest first. A forest needs rows enough to cut."""
     smooth = [Member(), Kernel(points, seed)]
-    return [*smooth, Forest(seed)] if points.shape[0] > 150 else smooth
+    return [*smooth, Forest(points, seed)] if points.shape[0] > 150 else smooth
 
 
 def _balanced(y: Indices, shares: Array) -> Array:
     """Weights of mean 1, with the same total in every class."""
     weights = shares / np.bincount(y, shares)[y]
     return weights / weights.mean()
-
-
-def _for_trees(points: Any) -> Any:
-    """Trees take only 32-bit indices, and a sparse matrix is rebuilt with those if they fit."""
-    if not sparse.issparse(points):
-        return points
-    points = points.tocsr()
-    return sparse.csr_matrix((points.data, points.indices, points.indptr), points.shape)

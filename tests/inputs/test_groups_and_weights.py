@@ -152,6 +152,7 @@ def test_rows_of_no_weight_change_nothing():
     [
         ({"groups": [1, 2]}, "each of the 6 rows"),
         ({"groups": pd.Series(["a", None, "b", "b", "c", "c"])}, "groups has 1 gaps"),
+        ({"groups": [0, 1, 2, 1, 3, 1]}, "Class 1 lies in a single group"),
         ({"sample_weight": [1, -1, 1, 1, 1, 1]}, r"sample_weight\[1\] is -1"),
         ({"sample_weight": [1, 0] * 3}, "zero for all of class 1"),
     ],

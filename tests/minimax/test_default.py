@@ -62,6 +62,21 @@ def test_rescaling_is_the_projection_that_keeps_ratios():
         assert divergence(prior) <= divergence(box.sample(200, rng)).min() + 1e-9
 
 
+def test_on_noise_it_is_about_as_good_as_a_coin():
+    y, promises = np.arange(600) % 2, []
+    for seed in (3, 8, 21, 23):
+        X, new = np.random.default_rng(seed).normal(size=(2, 600, 3))
+        model = ml.MinimaxClassifier(random_state=seed).fit(X, y)
+        promises.append(model.risk_ + model.gap_)
+        assert model.decision_proba(new).mean(axis=0).max() < 0.6
+    assert np.mean(promises) == pytest.approx(0.5, abs=0.04)
+
+
+def test_one_row_of_each_class():
+    with pytest.warns(UserWarning, match="only one or two rows"):
+        assert ml.MinimaxClassifier().fit([[0], [1]], [5, 7]).predict([[0], [1]]).tolist() == [5, 7]
+
+
 def test_a_class_that_is_easy_is_not_given_away():
     X, y = bells(0)
     X[y == 2] += 30

@@ -8,7 +8,7 @@ import pytest
 from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.compose import make_column_transformer
-from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.ensemble import HistGradientBoostingClassifier, VotingClassifier
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.frozen import FrozenEstimator
@@ -84,6 +84,16 @@ SETUPS = {
     ),
     "weights by label": (LogisticRegression(class_weight={"ill": 3, "fit": 1}), NUMBERS),
     "needs scaling": (SVC(), CLINIC.assign(noise=1e6 * NUMBERS[:, 1])),
+    "a vote that needs scaling": (
+        VotingClassifier(
+            [("a", LogisticRegression()), ("b", DecisionTreeClassifier(max_depth=1))], voting="soft"
+        ),
+        NUMBERS * [1e-5, 1e5],
+    ),
+    "dates": (
+        DecisionTreeClassifier(max_depth=1),
+        pd.DataFrame({"day": pd.to_datetime(400 + 9 * AGE, unit="D").date}),
+    ),
     "needs encoding": (DecisionTreeClassifier(max_depth=2), CLINIC),
     "reads text itself": (ReadsItsOwnTable(), CLINIC),
 }
