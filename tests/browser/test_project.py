@@ -4,8 +4,6 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
-LOAD = 'X, y = ml.load_table("visits.csv", label="état", drop=[], keep=["patient_id"])'
-
 
 def save_visits(folder, first_dose):
     rng, patient = np.random.default_rng(0), np.arange(300) // 2
@@ -21,24 +19,38 @@ def save_visits(folder, first_dose):
     (folder / "visits.csv").write_text(f"Visits in May\n\n{text}", encoding="utf-8-sig")
 
 
+def edited(cell, changes):
+    source = "\n".join(cell.locator(".cm-line").all_inner_texts())
+    for old, new in changes.items():
+        source = source.replace(old, new)
+    return source
+
+
 def test_a_readers_file_reaches_the_report_the_explorer_and_the_rule(lab):
     lab.open("12_choosing_a_rule")
     lab.run(lab.cell("import minimaxlab as ml"))
     save_visits(lab.folder, "<5")
-    message = lab.run(lab.cell("ml.load_table"), LOAD).inner_text()
+    load = lab.cell("ml.load_table")
+    source = edited(
+        load,
+        {
+            'files("minimaxlab.datasets") / "spambase.csv.gz"': '"visits.csv"',
+            '"type"': '"état"',
+            "keep=[]": 'keep=["patient_id"]',
+            "groups = None": 'groups = X.pop("patient_id")',
+        },
+    )
+    message = lab.run(load, source).inner_text()
     assert "line 4 has '<5'" in message
     assert len(message) < 300
 
     save_visits(lab.folder, 9.5)
-    expect(lab.run(lab.cell("ml.load_table"))).to_contain_text("Left out 'No'")
-    settings = lab.cell("groups = None")
-    source = "\n".join(settings.locator(".cm-line").all_inner_texts())
-    lab.run(
-        settings, source.replace("groups = None", 'groups = X["patient_id"]').replace("0.05", "0.2")
-    )
-    report = lab.run(lab.cell("features, y, groups=groups, loss=loss, box"))
+    expect(lab.run(load)).to_contain_text("Left out 'No'")
+    settings = lab.cell("box = None")
+    lab.run(settings, edited(settings, {"0.05": "0.2"}))
+    report = lab.run(lab.cell("rule_report(X, y"))
     expect(report).to_contain_text("risk of <b>ill")
     expect(report).to_contain_text("300 rows of 150 groups")
-    expect(lab.run(lab.cell("ml.explore.four_rules(features"))).to_contain_text("class is '$well$'")
+    expect(lab.run(lab.cell("ml.explore.four_rules(X"))).to_contain_text("class is '$well$'")
     expect(lab.run(lab.cell("model.summary()"))).to_contain_text("for '<b>ill'")
     expect(lab.notebook.locator('[data-mime-type$="jupyter.stderr"]')).to_have_count(0)
