@@ -103,28 +103,18 @@ def compare_rules(
     protected = classes.tolist()[k] if len(classes) == 2 else None
     why_no_cap = _why_no_cap(study, k, alpha, delta)
 
-    settings = {
-        "loss": loss,
-        "random_state": random_state if isinstance(random_state, int) else study.seed,
-    }
-    if estimator is not None or n_profiles is not None:
-        settings["discretizer"] = ScoreDiscretizer(
-            Blend() if estimator is None else estimator, n_profiles
-        )
-    in_box = MinimaxClassifier(
-        box=box, beta=0.5 if box is None and beta is None else beta, **settings
-    )
+    seed = random_state if isinstance(random_state, int) else study.seed
+    scores = ScoreDiscretizer(Blend() if estimator is None else estimator, n_profiles)
+    is_default = estimator is None and n_profiles is None
+    shared = {"discretizer": None if is_default else scores, "loss": loss, "random_state": seed}
+    beta = 0.5 if box is None and beta is None else beta
     rules = {
-        "Bayes": BayesClassifier(**settings),
-        "Box": in_box,
-        "Minimax": MinimaxClassifier(**settings),
+        "Bayes": BayesClassifier(**shared),
+        "Box": MinimaxClassifier(box=box, beta=beta, **shared),
+        "Minimax": MinimaxClassifier(**shared),
     }
     capped = NPThresholdClassifier(
-        estimator,
-        alpha=alpha,
-        delta=delta,
-        protected=protected,
-        random_state=settings["random_state"],
+        estimator, alpha=alpha, delta=delta, protected=protected, random_state=seed
     )
     confusions, boxes = _cross_validate(study, rules, None if why_no_cap else capped)
 
@@ -147,11 +137,8 @@ def _cross_validate(study: Study, rules: dict, capped: Any) -> tuple[dict[str, A
     one_hot, boxes = np.eye(len(study.classes)), []
     confusions: dict[str, Any] = defaultdict(float)
     for training, test in progress(study.splits, "Comparing rules"):
-        seen, new, truth = (
-            study.sample.take(training),
-            study.sample.rows.take(test),
-            one_hot[study.y[test]],
-        )
+        seen, new = study.sample.take(training), study.sample.rows.take(test)
+        truth = one_hot[study.y[test]]
         fit_together(list(rules.values()), seen)
         boxes.append(rules["Box"].box_)
         for name, rule in rules.items():

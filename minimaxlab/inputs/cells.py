@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from minimaxlab.checks import quoted
+from minimaxlab.inputs.tables import FEW_VALUES, WRITTEN_NUMBER
 
 NO_TEXT = {"", "?", "n/a", "nan", "null", "#n/a", "#value!", "#div/0!"}
 NO_VALUE = NO_TEXT | {"-", "--", "–", "—", ".", "na"}  # among words, these may be values
@@ -16,7 +17,7 @@ NUMBER = {  # by decimal mark; the other mark may part the groups
 }
 UNIT = r"^(?P<sign>[-+]?)(?P<before>[$€£¥]?) ?(?P<number>.*\d\.?) ?(?P<after>\D*)$"
 DATE = r"\d{1,4}([-/.])\d\d?\1\d{1,4}([ T]\d.*)?"
-WORDED_DATE = r"(\d\d?[ .-]+[A-Za-z]{3,9}|[A-Za-z]{3,9} \d\d?)[ ,.-]+\d{4}"  # 31 Jan 2024
+WORDED_DATE = r"(\d\d?[ .-]+[A-Za-z]{3,9}|[A-Za-z]{3,9} \d\d?)[ ,.-]+\d\d(\d\d)?"  # 31 Jan 2024
 
 
 def typed(
@@ -33,14 +34,12 @@ def typed(
         try:
             if name == label:
                 sheet[name] = _labels(cells[name])
-            elif column.str.fullmatch(r"0\d+").any():  # codes, such as 007
+            elif _is_codes(column.drop_duplicates(), is_kept=name in keep):
                 sheet[name] = sheet[name].astype("category")
             elif fits[name]:
                 point = _decimal_mark(texts[name], fits[name], shown, separator)
                 numbers = _numbers(texts[name], point).set_axis(column[texts[name].index])
                 sheet[name] = column.map(numbers).astype(numbers.dtype)
-            elif name in keep:
-                sheet[name] = sheet[name].astype("category")
             elif column.str.fullmatch(WORDED_DATE).all():
                 sheet[name] = _dates(column, ["mixed"])
             elif column.str.fullmatch(DATE).all():
@@ -51,6 +50,13 @@ def typed(
         except ValueError as fault:
             faults.append(f"Column {name!r} {fault}")
     return sheet, faults
+
+
+def _is_codes(texts: pd.Series, is_kept: bool) -> bool:
+    """Such as 007. A column in `keep` is codes too, unless it is plain, distinct numbers."""
+    if is_kept and pd.to_numeric(texts, errors="coerce").nunique() < len(texts):
+        return True
+    return bool(texts.str.fullmatch(r"0\d+").any() and not texts.str.fullmatch(r"\d*[.,]\d+").any())
 
 
 def _without_unit(texts: pd.Series) -> pd.Series:
@@ -67,10 +73,12 @@ def _decimal_mark(texts: pd.Series, fits: list[str], shown: set[str], separator:
     marked = texts[texts.str.contains("[.,]")]
     if len(fits) == 1 or marked.empty:
         return fits[0]
-    if len(shown) == 1:
-        return min(shown)
-    if separator != ";" and not marked.str.contains(",").any():
-        return "."
+    mark, other = ",." if marked.str.contains(",").any() else ".,"
+    is_usual = separator.startswith("sheet") or (separator != ";" and "," not in shown)
+    if shown == {mark} or (mark == "." and is_usual):
+        return mark
+    if shown == {other} and (separator, other) not in [(",", ","), (";", ".")]:
+        return other
     raise ValueError(
         f"has {marked.iloc[0]!r} on line {marked.index[0]}, where the mark may stand for decimals "
         "or thousands. Save it with no thousands mark, or with another number of decimals."
@@ -93,13 +101,17 @@ def _labels(column: pd.Series) -> Any:
 def _numbered_dates(column: pd.Series) -> pd.Series:
     if column.str.match(r"\d{4}-").all():
         return _dates(column, ["ISO8601"])
-    days = column.str.replace(r"[ T].*", "", regex=True).str.replace(r"[-.]", "/", regex=True)
-    return _dates(days, ["%Y/%m/%d", "%d/%m/%Y", "%m/%d/%Y", "%d/%m/%y", "%m/%d/%y"])
+    parts = column.str.extract(r"(?P<day>[^ T]*).?(?P<time>.*)")
+    clock = pd.to_datetime("2000-01-01 " + parts["time"], format="mixed") - pd.Timestamp("2000")
+    orders = ["%Y/%m/%d", "%d/%m/%Y", "%m/%d/%Y", "%y/%m/%d", "%d/%m/%y", "%m/%d/%y"]
+    return _dates(parts["day"].str.replace(r"[-.]", "/", regex=True), orders) + clock
 
 
 def _dates(column: pd.Series, formats: list[str]) -> pd.Series:
     readings = [pd.to_datetime(column, format=form, errors="coerce", utc=True) for form in formats]
     whole = [dates for dates in readings if dates.notna().all()]
+    if not column.str.contains(r"\d{4}").all():  # 55 is not known to be 2055
+        whole = [dates for dates in whole if dates.max() <= pd.Timestamp.now("UTC")]
     if whole and all(dates.equals(whole[0]) for dates in whole):
         return whole[0].dt.tz_localize(None)
     raise ValueError(
@@ -110,10 +122,12 @@ def _dates(column: pd.Series, formats: list[str]) -> pd.Series:
 
 def _check_not_numbers(column: pd.Series) -> None:
     """Refuse a column of numbers with some other things among them."""
-    looks = column.str.fullmatch(rf"[$€£¥]?({'|'.join(NUMBER.values())}) ?%?")
-    if looks.mean() > 0.5 and column[looks].nunique() > 5:
-        plain = column.str.fullmatch(NUMBER["."])
-        odd = column[~looks] if not looks.all() else column[plain != (plain.mean() > 0.5)]
+    texts = column.drop_duplicates()
+    numbers = texts[[bool(WRITTEN_NUMBER.fullmatch(text)) for text in texts]]
+    n_plain = numbers.str.fullmatch("|".join(NUMBER.values())).sum()
+    if len(numbers) > len(texts) / 2 and (len(numbers) > FEW_VALUES or n_plain > 5):
+        dress = column.str.replace(r"[-+\d.]", "", regex=True)  # the unit, or a comma
+        odd = column[dress != dress[numbers.index].mode()[0]]
         odd = column if odd.empty else odd
         raise ValueError(
             f"holds numbers, but line {odd.index[0]} has {quoted(odd.iloc[:1])} (such cells: "

@@ -9,9 +9,11 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from minimaxlab.checks import quoted
-from minimaxlab.inputs.labels import plain_spelling
+from minimaxlab.inputs.labels import is_category, plain_spelling
 from minimaxlab.inputs.rows import Rows, read_rows
 from minimaxlab.inputs.tables import as_frame
+
+READ_AS_GAPS = {"None", "NA", "N/A", "n/a", "NULL", "null", "NaN", "nan"}  # by pd.read_csv
 
 
 def record_columns(estimator: BaseEstimator, rows: Rows) -> None:
@@ -23,6 +25,7 @@ def record_columns(estimator: BaseEstimator, rows: Rows) -> None:
             list(column.cat.categories) if column.dtype == "category" else None
             for _, column in rows.table.items()
         ]
+        estimator._had_gaps = rows.table.isna().any().tolist()
 
 
 def read_new_rows(estimator: BaseEstimator, X: Any) -> Rows:
@@ -62,8 +65,10 @@ def _with_kinds_checked(estimator: BaseEstimator, rows: Rows, table: pd.DataFram
             )
             if known is None or new:  # otherwise it is 1 for "1", which the table reads the same
                 raise ValueError(given_fault)
-        if new and as_frame(rows.given).dtypes.iloc[j] != "category":  # type: ignore[union-attr]
+        if new and not is_category(pd.DataFrame(as_frame(rows.given)).iloc[:, j]):
             _check_spelling(name, new, known)
+        if known is not None:
+            _check_gaps(table.iloc[:, j], known, estimator._had_gaps[j])
     names = getattr(estimator, "feature_names_in_", table.columns)
     return replace(rows, table=table.set_axis(names, axis=1), given_fault=given_fault)
 
@@ -76,6 +81,17 @@ def _check_spelling(name: Any, new: set[str], known: list[str]) -> None:
                 f"Column {name!r} has {text!r}, which differs from {twin!r} at fit only by case "
                 'or spaces. Spell it the same, or use .astype("category") if it is another value.'
             )
+
+
+def _check_gaps(column: pd.Series, known: list[str], had_gaps: bool) -> None:
+    """A category must not turn into gaps, or the other way round."""
+    then, now = READ_AS_GAPS & set(known), READ_AS_GAPS & set(column.cat.categories)
+    is_lost = then and not now and column.hasnans and not had_gaps
+    if is_lost or (had_gaps and now and not then):
+        raise ValueError(
+            f"Column {column.name!r} has {quoted(sorted(then | now))} on one side of fit and gaps "
+            "on the other. pd.read_csv turns such text into gaps, unless keep_default_na=False."
+        )
 
 
 def _names(rows: Rows) -> list | None:

@@ -44,6 +44,7 @@ def load_table(
     label, keep, drop = str(label).strip(), as_names(keep), as_names(drop)
     grids = _grids(Path(path))
     form = max(grids, key=lambda name: _header(grids[name], label))
+    _check_quotes(grids[form], form)
     cells, notes = _under_header(grids[form], label)
     if label not in cells:
         label = next((name for name in cells if name.casefold() == label.casefold()), label)
@@ -88,6 +89,19 @@ def _header(grid: Grid, label: str) -> tuple[bool, int, int]:
     return max(headers)
 
 
+def _check_quotes(grid: Grid, separator: str) -> None:
+    """A quote that is never closed swallows the lines after it."""
+    for line, row in enumerate(grid, 1):
+        for cell in row:
+            lines = cell.splitlines()[1:-1] or cell.splitlines()[1:]
+            if lines and all(
+                text.count(separator) >= max(len(grid[line - 2]) - 1, 1) for text in lines if text
+            ):
+                raise TableError(
+                    f"A quote opens on line {line}, and takes in whole rows. Close or remove it."
+                )
+
+
 def _under_header(grid: Grid, label: str) -> tuple[pd.DataFrame, list[str]]:
     """The filled rows and columns below the header, indexed by their line in the file."""
     is_named, width, top = _header(grid, label)
@@ -113,12 +127,14 @@ def _cases(cells: pd.DataFrame, label: str) -> tuple[pd.DataFrame, list[str]]:
     """Without what would spoil a column of numbers: notes, totals, and rows with no label."""
     is_note = ((cells != "").sum(axis=1) == 1) & (cells.iloc[:, 0] != "") & (cells.shape[1] > 2)
     is_extra, notes = is_note.to_numpy(copy=True), []
+    labels = cells[label]
+    is_odd = (labels[-5:].map(labels.value_counts()) == 1) | (labels[-5:] == "")  # not a class
     for _, column in cells.items():
         says_total = column[-5:].str.fullmatch(TOTAL).to_numpy(bool)
-        if says_total.any() and column.str.fullmatch(TOTAL).sum() == says_total.sum():
-            is_extra[-5:] |= says_total
-    labels = cells[label].str.casefold()
-    is_unlabelled = labels.isin(NO_VALUE - {"-"} if (labels == "+").any() else NO_VALUE)
+        is_extra[-5:] |= says_total & is_odd.to_numpy()
+    marks = NO_VALUE - {"-"} if (labels == "+").any() else NO_VALUE
+    is_codes = labels.str.fullmatch("[A-Z]{2}|").all() and not labels.isin(["NO", "OK"]).any()
+    is_unlabelled = labels.str.casefold().isin(marks - {"na"} if is_codes else marks)  # EU, NA
     if is_extra.any():
         lines = quoted(cells.index[is_extra].tolist(), 3)
         notes.append(f"Left out line {lines}: a note or a total.")

@@ -27,7 +27,7 @@ class BatchCoins(Coins):
 
 def _added_since(state: dict[str, Any]) -> dict[str, Any]:
     kinds = tuple("numbers" if known is None else "categories" for known in state["categories_"])
-    added: dict[str, Any] = {"_kinds": kinds, "_names": None}
+    added: dict[str, Any] = {"_kinds": kinds, "_names": None, "_had_gaps": [False] * len(kinds)}
     if "_decisions" in state:  # a Bayes or minimax classifier
         coins = BatchCoins(state["seed_"], np.zeros(0, np.uint64))
         added |= {"_coins": coins, "_posterior_prior": state["prior_"], "_held_out": None}

@@ -85,13 +85,19 @@ def read_rows(X: Any, categories: list | None = None) -> Rows:
             columns[j] = tables.as_numbers(column, kind)
         if known is None and (fault := tables.fault_in(column, columns[j])):
             faults.append(fault)
-    table = pd.DataFrame(columns, copy=False).set_axis(frame.columns, axis=1)
+    is_mixed = len({isinstance(name, str) for name in frame.columns}) > 1  # scikit-learn refuses it
+    table = pd.DataFrame(columns, copy=False)
+    table.columns = frame.columns.map(str) if is_mixed else frame.columns
     return Rows(given, table, tuple(kinds), "\n".join(faults[:5]) or None)
 
 
 def _indexable(X: Any) -> Any:
     """`X` itself, but a list of numbers, or of equally long rows, becomes an array."""
-    if isinstance(X, pd.DataFrame) and X.shape[1] and hasattr(X, "sparse"):
+    if (
+        isinstance(X, pd.DataFrame)
+        and X.shape[1]
+        and all(getattr(t, "fill_value", None) == 0 for t in X.dtypes)
+    ):
         X = X.sparse.to_coo()
     if sparse.issparse(X):
         return X if X.format in ("csr", "csc") else X.tocsr()

@@ -82,7 +82,7 @@ def read_sample(X: Any, y: Any, groups: Any = None, sample_weight: Any = None) -
     weights = read_weights(sample_weight, len(rows))
     if weightless := sample.classes[np.bincount(sample.y, weights) == 0].tolist():
         raise ValueError(f"sample_weight is zero for all of class {quoted(weightless)}.")
-    return replace(sample, weights=weights).take(np.flatnonzero(weights))
+    return _with_counts_spread(replace(sample, weights=weights).take(np.flatnonzero(weights)))
 
 
 def read_weights(sample_weight: Any, n_rows: int) -> Array:
@@ -94,14 +94,28 @@ def read_weights(sample_weight: Any, n_rows: int) -> Array:
 
 def warn_of_rare_classes(sample: Sample) -> None:
     sizes, unit = sample.n_units, sample.unit_name
-    if sample.groups is None and sample.weights is not None:
-        sizes = np.bincount(sample.y, sample.weights.clip(min=1))
     if rare := sample.classes[sizes <= 2].tolist():
         warnings.warn(
             f"Class {quoted(rare)} has only one or two {unit}, so its risk is barely known. "
             "If it is a typing slip, correct it: a minimax rule weighs it like any other class.",
             stacklevel=3,
         )
+
+
+def _with_counts_spread(sample: Sample) -> Sample:
+    """A table of counts, with a row for each profile and class, as the cases that it counts.
+
+    Holding out one of its rows would hold out a whole cell. Other weighted rows must stay whole,
+    or a scorer would be tested on their copies.
+    """
+    counts, keys = np.asarray(sample.weights), pd.Index(sample.rows.keys)
+    is_shared = keys.duplicated(keep=False)  # by several classes
+    is_discrete = keys.nunique() <= 8 or counts[is_shared].sum() > counts.sum() / 2
+    has_repeats = pd.MultiIndex.from_arrays([keys, sample.y]).has_duplicates
+    if has_repeats or not is_discrete or (counts % 1).any() or sample.groups is not None:
+        return sample
+    copies = np.ceil(counts * min(1, 100_000 / counts.sum())).astype(int)
+    return replace(sample, weights=counts / copies).take(np.arange(len(sample)).repeat(copies))
 
 
 def _groups(groups: Any, n_rows: int) -> Indices | None:
@@ -116,11 +130,8 @@ def _groups(groups: Any, n_rows: int) -> Indices | None:
 
 
 def _with_leak_noted(rows: Rows, y: Any) -> Rows:
-    name = getattr(y, "name", None)
-    if (
-        isinstance(rows.given, pd.DataFrame)
-        and name in list(rows.given)
-        and y.equals(rows.given[name])
-    ):
+    name, names = getattr(y, "name", None), list(getattr(rows.table, "columns", []))
+    is_named = isinstance(rows.given, pd.DataFrame) and isinstance(name, str) and name in names
+    if is_named and rows.given[name].astype(object).equals(pd.Series(y).astype(object)):
         return replace(rows, table_fault=f"X holds the labels, in column {name!r}. Drop it.")
     return rows

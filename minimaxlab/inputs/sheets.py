@@ -90,9 +90,7 @@ def split_sheet(
 
 def _ends_in_a_total(sheet: pd.DataFrame) -> bool:
     numbers = sheet.select_dtypes("number").astype(float)
-    numbers = numbers.loc[:, (numbers.fillna(0) != 0).sum() > 5].dropna(
-        axis=1, subset=numbers.index[-1:]
-    )
+    numbers = numbers.loc[:, ((numbers.fillna(0) != 0).sum() > 5) & numbers.iloc[-1].notna()]
     is_sum = np.isclose(numbers.iloc[-1], numbers.iloc[:-1].sum(), rtol=1e-3, atol=0)
     return bool(is_sum.sum() > len(is_sum) / 2)
 
@@ -106,19 +104,12 @@ def _why_useless(name: Any, column: pd.Series) -> str | None:
         return "no name, like a saved index"
     if len(values) < 10:
         return None
-    if (
-        ID_NAME.fullmatch(str(name))
-        and n_distinct > 12
-        and (not is_number or (values % 1 == 0).all())
-    ):
+    is_whole = is_number and (values % 1 == 0).all()
+    if ID_NAME.fullmatch(str(name)) and n_distinct > 12 and (is_whole or not is_number):
         return "an ID"
-    if is_number:
+    if is_number and n_distinct > 9:
         in_turn = values.sort_values() if values.is_unique else values
-        return (
-            "counts the rows"
-            if in_turn.diff().abs().eq(1).mean() > 0.8 and n_distinct > 9
-            else None
-        )
+        return "counts the rows" if in_turn.diff().abs().eq(1).mean() > 0.8 else None
     is_text = column.dtype.kind == "O"
     return "differs on every row" if is_text and n_distinct > 0.95 * len(values) else None
 
@@ -128,7 +119,11 @@ def _spelt_one_way(column: pd.Series, notes: list[str], faults: list[str]) -> pd
     counts = column.value_counts()
     for spellings in lookalikes(counts.index):
         plain, usual = plain_spelling(spellings[0]), max(spellings, key=counts.get)
-        if len(plain) <= 2 and plain != "no":
+        is_a_word = all(
+            text in (text.lower(), text.upper(), text.title(), text.capitalize())
+            for text in spellings
+        )
+        if (len(plain) <= 2 and plain != "no") or not is_a_word:
             faults.append(
                 f"Column {column.name!r} has {quoted(spellings)}. If those are one value, spell it "
                 "one way. If they differ, name the column in keep=."

@@ -10,7 +10,9 @@ import pandas as pd
 from pandas.api.types import infer_dtype
 
 # A number as people write it: "1,5", "1 234", "<0.1", "12%", "$3", "3.5 kg".
-WRITTEN_NUMBER = re.compile(r"\W*\d[\d.,'\s]*(e[-+]?\d+)?(\W*|\s[^\W\d]{1,5}(/\w+)?)", re.I)
+WRITTEN_NUMBER = re.compile(
+    r"\W*\d[\d.,'\s]*([eE][-+]?\d+)?(\W*|(\s[^\W\d]{1,5}|[a-z]{1,2})(/\w+)?)"
+)
 FEW_VALUES = 12  # so few written numbers lose nothing as categories
 KINDS = {  # by what pandas finds in a column; anything else counts as text
     **dict.fromkeys(["floating", "integer", "mixed-integer-float", "boolean"], "numbers"),

@@ -16,8 +16,6 @@ from minimaxlab.minimax.problem import DiscreteProblem
 from minimaxlab.minimax.selection import Aim, judged
 from minimaxlab.scores.pooling import fit_pool, pooled
 
-RESTRAINT = 0.5  # over the root of a class's size: the most that its error rate's noise can be
-
 
 class DecisionCells:
     """Made from held-out scores with a column for each class: probabilities, or any others.
@@ -26,7 +24,7 @@ class DecisionCells:
     ----------
     prior, box : the prior at which it decides, and the priors that it was to withstand
     held_out_risk : that of its decisions on the held-out scores
-    needs_coins : whether a rule on clusters of the scores should be used instead
+    cuts_ties, is_beaten : two reasons to use coins on clusters of the scores instead
     """
 
     def __init__(self, scores: Array, sample: Sample, aim: Aim, seed: int) -> None:
@@ -34,14 +32,15 @@ class DecisionCells:
         self._calibrate(scores, sample, seed)
         logs = self._log_likelihoods(scores)
         copies = plug_in.jitter(logs, sample.y, sample.share_of_class, sample.sizes, seed)
-        restraint = RESTRAINT * np.ptp(self.loss, axis=1) / np.sqrt(sample.sizes)
-        top_of = partial(plug_in.held_back_prior, partial(copies.risks, loss=self.loss), restraint)
+        risks_at = partial(copies.risks, loss=self.loss)
+        top_of = partial(plug_in.held_back_prior, risks_at, self.loss, sample.sizes)
         self.box, self.prior = aim.distrust.climb(top_of, aim.training_prior)
 
         said = self.predict(scores)
         confusion = count_sample(sample, said, len(self.loss))
         self.held_out_risk = judged(confusion, self.loss, [self.box], sample.sizes)
-        self.needs_coins = self._cuts_ties(logs, said, copies) or self._coins_gain(confusion)
+        self.cuts_ties = self._cuts_ties(logs, said, copies)
+        self.is_beaten = self._is_beaten(confusion)
 
     def predict(self, scores: Array) -> Indices:
         return plug_in.decisions(np.exp(self._log_likelihoods(scores)), self.prior, self.loss)
@@ -65,7 +64,7 @@ class DecisionCells:
         is_moved = plug_in.decisions(copies.likelihoods, self.prior, self.loss) != said[copies.rows]
         return bool(np.bincount(copies.y, copies.shares * is_tied * is_moved).max() > 0.005)
 
-    def _coins_gain(self, confusion: Array) -> bool:
+    def _is_beaten(self, confusion: Array) -> bool:
         """Whether the best rule on these K profiles is clearly better, as when scores are noise."""
         best = solve_minimax(DiscreteProblem.from_counts(confusion, self.loss), self.box).risk
         return self.held_out_risk.value - best > max(

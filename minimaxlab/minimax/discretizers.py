@@ -151,7 +151,11 @@ class ScoreDiscretizer(Discretizer):
         is_free = self.n_profiles is None and aim is not None and not aim.needs_table
         if aim and is_free and has_column_for_each(self.estimator_, points, sample.classes):
             cells = DecisionCells(points, sample, aim, self._seed)
-            if not cells.needs_coins:
+            if cells.is_beaten and not cells.cuts_ties:  # the scores say little: fewest first
+                return self._cut_into(
+                    sorted({len(aim.loss), *self._sizes(sample)}), points, sample, aim
+                )
+            if not cells.cuts_ties:
                 self.cells_, self.n_profiles_ = cells, len(sample.classes)
                 self.held_out_risk_ = cells.held_out_risk
                 return cells.predict(points)

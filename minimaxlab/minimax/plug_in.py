@@ -28,17 +28,23 @@ def decisions(likelihoods: Array, prior: Prior, loss: Array) -> Indices:
     return (likelihoods @ (prior[:, None] * loss)).argmin(axis=1)
 
 
-def held_back_prior(risks_at: Callable[[Prior], Risks], restraint: Array, box: Box) -> Prior:
+def held_back_prior(
+    risks_at: Callable[[Prior], Risks], loss: Array, sizes: Array, box: Box
+) -> Prior:
     """Climb as Algorithm 1 does, giving more weight to the classes that suffer more.
 
-    Class k is pulled back toward the share 1 / K, by `restraint[k] * sinh(log(K * prior[k]))`.
-    The steps multiply, so that no class is left out. The later half of the path is averaged.
+    Each class is pulled back toward a first guess, as hard as its risk is noisy. For the 0-1 loss
+    the guess is 1 / K, and the pull is sinh(log(K prior_k)) / (2 sqrt(n_k)). The steps multiply, so
+    that no class is left out. The later half of the path is averaged.
     """
-    K = box.n_classes
-    path = [_rescaled(np.ones(K), box)]
+    stakes = np.ptp(loss, axis=1)
+    least = stakes[stakes > 0].min(initial=stakes.max()) or 1
+    dearness = np.sqrt(np.maximum(stakes / least, 1))  # a dear class needs less weight
+    guess, restraint = 1 / dearness / (1 / dearness).sum(), least * dearness / (2 * np.sqrt(sizes))
+    path = [_rescaled(guess, box)]
     for n in range(1, N_STEPS):
         prior, risks = path[-1], risks_at(path[-1])
-        push = risks - restraint * np.sinh(np.log(K * prior + TINY))
+        push = risks - restraint * np.sinh(np.log(prior / guess + TINY))
         step = (push - prior @ push) / (prior @ risks + restraint.mean() + TINY) / n**0.6
         path.append(_rescaled(prior * np.exp(step.clip(-1, 1)), box))
     return np.mean(path[N_STEPS // 2 :], axis=0)

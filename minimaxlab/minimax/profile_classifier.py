@@ -110,12 +110,14 @@ class ProfileClassifier(Stored, ClassifierMixin, BaseEstimator):
             self._coins = Coins(self.seed_, repeated_keys(sample.rows.keys, sample.weights))
         if (confusion := discretizer.held_out_risk_.confusion) is not None:
             errors = standard_errors(confusion, aim.loss, sample.sizes)
-            self._held_out = confusion_risks(confusion, aim.loss), errors
+            risks = np.where(sample.n_units > 1, confusion_risks(confusion, aim.loss), np.nan)
+            self._held_out = risks, errors
 
     def _discretizer(self, sample: Sample) -> Discretizer:
         if self.discretizer is None:
             sample.rows.features()  # the default reads tables only
-            few = min(max(sample.sizes.min() / 10, 8), len(sample) / 2)
+            n_cases = len(sample) if sample.weights is None else sample.weights.clip(min=1).sum()
+            few = min(max(sample.sizes.min() / 10, 8), n_cases / 2)
             if len(pd.unique(sample.rows.keys)) <= few:  # every class has rows for every profile
                 return ExactDiscretizer()
             return ScoreDiscretizer(Blend(), random_state=self.seed_)

@@ -83,7 +83,10 @@ class Discretizer(Stored, TransformerMixin, BaseEstimator):
 
     def _cut(self, points: Any, sample: Sample, aim: Aim | None) -> Indices:
         """The second half: each row's profile. With an aim, also the rule's held-out risk."""
-        sizes, rows = self._sizes(sample), np.arange(len(sample))
+        return self._cut_into(self._sizes(sample), points, sample, aim)
+
+    def _cut_into(self, sizes: list[int], points: Any, sample: Sample, aim: Aim | None) -> Indices:
+        rows = np.arange(len(sample))
         if self.n_profiles is None and aim is not None:
             few = enough_rows(sample.y, self._seed)
             risks = [

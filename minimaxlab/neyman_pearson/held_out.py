@@ -8,7 +8,7 @@ import pandas as pd
 from minimaxlab.checks import Indices, InfeasibleError
 from minimaxlab.inputs.sample import Sample
 from minimaxlab.inputs.splits import one_for_each_unit
-from minimaxlab.neyman_pearson.order_statistics import held_out_size
+from minimaxlab.neyman_pearson.order_statistics import held_out_size, least_held_out
 
 MOST_TESTED = 300  # rows or groups of the other class, of which a tenth are held out
 
@@ -27,6 +27,9 @@ def part_rows(
     units, others = sample.units, np.flatnonzero(sample.y != k)
     protected = one_for_each_unit(np.flatnonzero(sample.y == k), units, rng)
     if not trains:
+        # The coins and the grid learn from other rows, so some groups must be left for those.
+        if np.isin(units[others], units[protected]).mean() > 0.9:
+            protected = protected[: max(least_held_out(alpha, delta), len(protected) * 9 // 10)]
         return Parts(protected, others, np.flatnonzero(~np.isin(units, units[protected])))
     protected = protected[: held_out_size(len(protected), alpha, delta)]
     free = rng.permutation(pd.unique(units[others][~np.isin(units[others], units[protected])]))

@@ -92,7 +92,9 @@ def np_roc_band(
         if min(map(len, held_out)) == 0 or len(np.unique(sample.y[is_training])) < 2:
             raise ValueError("Each class needs rows to train on, and other rows to hold out.")
         scorer.fit(sample.take(np.flatnonzero(is_training)), seed)
-    first, second = (scorer.scores(sample.rows.take(places)) for places in held_out)
+    first, second = (
+        np.nan_to_num(scorer.scores(sample.rows.take(i))) for i in held_out
+    )  # inf is large
     return band_from_scores(first, second, delta, rng)
 
 

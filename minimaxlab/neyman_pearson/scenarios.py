@@ -78,16 +78,12 @@ class Scenarios(Record):
         The time that this integer program takes can grow exponentially with S.
         """
         alpha, costs = checks.fraction(alpha, "alpha", closed=True), self._costs(costs)
-        costs, values = (
-            (costs - costs.min()) / (np.ptp(costs) or 1),
-            self.values / self._scales[:, None],
-        )
+        costs = (costs - costs.min()) / (np.ptp(costs) or 1)  # HiGHS's tolerances are absolute
+        values, allowed = self.values / self._scales[:, None], alpha + ROUNDING * alpha
         is_weight = np.arange(self.size + len(values)) < self.size
-        can_excuse = self.probabilities <= alpha + ROUNDING * alpha
-        rows = [
-            *np.c_[values, -np.eye(len(values))],
-            np.r_[0 * costs, self.probabilities / (alpha or 1)],
-        ]
+        can_excuse = self.probabilities <= allowed
+        budget = np.r_[0 * costs, self.probabilities / (alpha or 1)]
+        rows = [*np.c_[values, -np.eye(len(values))], budget]
         limits = [0] * len(values) + [1]
         while True:
             result = linprog(
@@ -111,10 +107,7 @@ class Scenarios(Record):
             # if that breaks alpha, rule them out.
             is_excused = result.x[~is_weight] > 0.5
             weights = _cheapest(costs, values[~is_excused])
-            if (
-                weights is not None
-                and self.failure_probability(weights) <= alpha + ROUNDING * alpha
-            ):
+            if weights is not None and self.failure_probability(weights) <= allowed:
                 return weights
             rows.append(np.r_[0 * costs, np.where(is_excused, 1, -1)])
             limits.append(is_excused.sum() - 1)

@@ -95,8 +95,6 @@ def _keys(scores: Array) -> Keys:
 
 def _places(model: Any, classes: np.ndarray) -> list[int]:
     """Where our classes stand among the model's, which may be more; empty if it lacks one."""
-    known, labels = (
-        np.asarray(getattr(model, "classes_", [])).tolist(),
-        scorer_labels(classes).tolist(),
-    )
+    known = np.asarray(getattr(model, "classes_", [])).tolist()
+    labels = scorer_labels(classes).tolist()
     return [known.index(label) for label in labels] if set(labels) <= set(known) else []

@@ -59,9 +59,8 @@ def name_of(scorer: Any) -> str:
         return f"{name_of(scorer.estimator)}, frozen"
     if isinstance(scorer, Pipeline):
         return name_of(scorer[-1])
-    return (
-        f"the function {scorer.__name__}" if hasattr(scorer, "__name__") else type(scorer).__name__
-    )
+    is_function = hasattr(scorer, "__name__")
+    return f"the function {scorer.__name__}" if is_function else type(scorer).__name__
 
 
 def _parts(model: Any) -> list[BaseEstimator]:
@@ -83,9 +82,7 @@ def _fit(model: Any, X: Any, sample: Sample) -> Any:
     """Fit, passing on the groups and the weights if the model has a use for them."""
     weights = None if sample.weights is None else sample.weights / sample.weights.mean()
     extras = {"groups": sample.groups, "sample_weight": weights}
-    taken = {
-        key: value for key, value in extras.items() if value is not None and _takes(model, key)
-    }
+    taken = {key: extras[key] for key in extras if extras[key] is not None and _takes(model, key)}
     model.fit(X, scorer_labels(sample.classes)[sample.y], **taken)
     return model
 

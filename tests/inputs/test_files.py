@@ -85,7 +85,7 @@ def test_an_ordinary_file_gives_the_clean_table(load, capsys, text, note):
 
 
 def test_a_workbook_with_a_cover_sheet_and_a_title(tmp_path):
-    table = CLEAN.assign(seen=DAYS, code=np.where(SICK, "007", "12"))
+    table = CLEAN.assign(seen=DAYS, dose=1.125, code=np.where(SICK, "007", "12"))
     with pd.ExcelWriter(tmp_path / "clinic.xlsx") as book:
         pd.DataFrame({"About this file": ["made up"]}).to_excel(book, sheet_name="cover")
         table.to_excel(book, sheet_name="data", startrow=2, startcol=1)
@@ -100,13 +100,33 @@ def test_an_empty_cell_stays_a_gap(load, capsys, mark):
     assert "1 empty cells" in capsys.readouterr().out
 
 
-@pytest.mark.parametrize("form", ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d %b %Y"])
+@pytest.mark.parametrize(
+    "form",
+    ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d %b %Y", "%d-%b-%y", "%d/%m/%Y %H:%M"],
+)
 def test_dates_with_one_reading(load, form):
-    assert (load(with_column(seen=DAYS.strftime(form))).seen == DAYS).all()
+    times = DAYS + pd.Timedelta(minutes=510 * ("%H" in form))
+    assert (load(with_column(seen=times.strftime(form))).seen == times).all()
 
 
 def test_the_label_is_found_in_any_case(load):
     assert_same(load(csv(), "OUTCOME"))
+
+
+def test_values_that_look_like_marks_are_values(load):
+    table = CLEAN.assign(ward=["good"] * (N - 1) + ["average"], outcome=np.where(SICK, "NA", "EU"))
+    assert_same(load(csv(table)), table)
+
+
+def test_a_kept_column_of_codes_is_not_read_as_numbers(load):
+    codes = RNG.choice(["250.1", "250.10"], N)
+    assert load(with_column(icd=codes), keep="icd").icd.tolist() == codes.tolist()
+
+
+def test_a_text_may_have_several_lines(load):
+    assert set(load(with_column(ward="Top floor, left\nring twice")).ward) == {
+        "Top floor, left ring twice"
+    }
 
 
 def test_what_was_typed_is_kept(load):
@@ -136,7 +156,14 @@ def test_what_was_typed_is_kept(load):
         (but_first("pressure", "<90"), "'pressure' holds numbers, but line 2 has '<90'"),
         (but_first("pressure", "120,5"), "'pressure' holds numbers, but line 2 has '120,5'"),
         (csv(CLEAN.assign(pressure=7, income="1,234"), sep=";"), "'income'.*decimals or thousands"),
+        (csv(CLEAN.assign(ward="x")).replace(",x,", ',"x,', 1), "quote opens on line 2"),
+        (csv(CLEAN.assign(pressure="1.234", asked="1,2")), "'pressure'.*decimals or thousands"),
+        (with_column(pressure=[*CLEAN.pressure[:-1].astype(str) + "kg", "9lb"]), "121 has '9lb'"),
+        (with_column(pressure=CLEAN.pressure.where(CLEAN.index < 40, "<0.1")), "42 has '<0.1'"),
         (with_column(seen="01/02/2024"), "'seen' has dates"),
+        (with_column(seen="24-01-15"), "'seen' has dates"),
+        (with_column(born="25/12/66"), "'born' has dates"),
+        (with_column(gene=RNG.choice(["AABB", "AaBb"], N)), "'gene' has 'AABB', 'AaBb'"),
         (with_column(gene=RNG.choice(["AA", "Aa"], N)), "'gene' has 'AA', 'Aa'.*keep="),
         (with_column(outcome=CLEAN.pressure), "right label.*continuous"),
         (with_column(outcome="yes"), "only one class"),

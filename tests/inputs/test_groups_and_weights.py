@@ -54,21 +54,20 @@ def test_the_minimax_promise_holds_for_new_patients():
 
 @pytest.mark.parametrize("kind", ["threshold", "vote"])
 def test_the_cap_holds_for_new_patients_and_only_with_groups(kind):
-    cuts = np.linspace(0, 3, 41)
+    cuts = norm.isf(np.linspace(0.01, 0.5, 40))
     stumps = [lambda X, cut=cut: X[:, 0] > cut for cut in cuts] + [lambda X: -1]
 
     def trial(rng, is_grouped):
-        X, y, patient = visits(200, 100 if kind == "vote" else 8, rng)
-        groups, settings = patient if is_grouped else None, {"alpha": 0.25, "delta": 0.2}
+        X, y, patient = visits(120, 100 if kind == "vote" else 8, rng)
+        groups, settings = patient if is_grouped else None, {"alpha": 0.35, "delta": 0.05}
         if kind == "vote":
             model = ml.NPVoteClassifier(stumps, surrogate="zero-one", **settings)
             return model.fit(X, y, groups).weights_[:-1] @ norm.sf(cuts), 0
         model = ml.NPThresholdClassifier(lambda X: X[:, 0], random_state=rng, **settings)
         return norm.sf(model.fit(X, y, groups).threshold_), 0
 
-    grouped, naive = (ml.monte_carlo(lambda r, g=g: trial(r, g), 0.25, 80) for g in (True, False))
-    assert grouped.interval[0] <= 0.2
-    assert naive.violation_rate > grouped.violation_rate + 0.1
+    grouped, naive = (ml.monte_carlo(lambda r, g=g: trial(r, g), 0.35, 80) for g in (True, False))
+    assert grouped.interval[0] <= 0.05 < naive.interval[0]
 
 
 def test_no_row_of_a_held_out_patient_trains_the_scorer():
@@ -127,6 +126,22 @@ def test_weights_are_counts():
     assert_allclose(model.training_prior_, [10 / 11, 1 / 11])
     assert_allclose(model.conditional_risks_, 1 / 3)
     assert (model.predict([["clear"]] * 600) == "sick").mean() == pytest.approx(1 / 6, abs=0.01)
+
+
+@pytest.mark.parametrize("n_profiles", [3, 15])
+def test_a_table_of_counts_gives_the_fit_of_its_cases(n_profiles):
+    counts = np.random.default_rng(0).integers(0, 60, 2 * n_profiles)
+    X, y = np.tile(np.arange(n_profiles), 2)[:, None], np.repeat([0, 1], n_profiles)
+    model = ml.MinimaxClassifier(random_state=0)
+    expected = model.fit(X.repeat(counts, axis=0), y.repeat(counts)).summary()
+    assert model.fit(X, y, sample_weight=counts).summary() == expected
+
+
+def test_matched_pairs_leave_a_fixed_scorer_its_power():
+    y, pair = np.repeat([0, 1], 1000), np.tile(np.arange(1000), 2)
+    flag = np.random.default_rng(0).random((2000, 1)) < np.where(y, 0.9, 0.08)[:, None]
+    model = ml.NPThresholdClassifier(np.ravel, random_state=0).fit(flag, y, groups=pair)
+    assert ml.conditional_risks(y, model.predict(flag))[1] < 0.7
 
 
 def test_weights_undo_a_biased_sample():

@@ -117,7 +117,7 @@ def saved(table, **options):
 )
 def test_what_would_mislead_is_refused_by_name(model, table, message):
     with pytest.raises(ValueError, match=message):
-        model.fit(table, Y.rename("outcome"))
+        model.fit(table, Y.rename("outcome").astype("category"))
 
 
 def test_a_category_is_never_second_guessed(model):
@@ -138,6 +138,23 @@ def test_a_category_is_never_second_guessed(model):
 def test_a_changed_table_is_refused_at_predict(model, table, message):
     with pytest.raises(ValueError, match=message):
         model.fit(X, Y).predict(table)
+
+
+def test_a_category_that_a_file_turned_into_gaps_is_refused(model):
+    table = X.assign(pain=np.where(IS_SICK, "Mild", "None"))
+    for first, second in [(table, saved(table)), (saved(table), table)]:
+        with pytest.raises(ValueError, match="'pain' has 'None'.*keep_default_na"):
+            model.fit(first, Y).predict(second)
+
+
+def test_names_of_two_kinds_and_pandas_sparse_columns(model):
+    numbers = X[["pressure", "age"]].astype(float)
+    for table in (
+        numbers.set_axis(["a", 2019], axis=1),
+        numbers.astype(pd.SparseDtype(float)),
+        numbers.astype(pd.SparseDtype(float, 0)),
+    ):
+        assert (model.fit(table, Y).predict(table) == Y).mean() > 0.75
 
 
 def test_columns_named_by_numbers_cannot_be_swapped(model):

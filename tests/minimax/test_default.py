@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy.optimize import brentq
 from scipy.special import softmax
 from scipy.stats import norm
 from sklearn.datasets import load_digits, make_blobs
@@ -43,6 +44,15 @@ def test_it_is_nearly_the_true_minimax_rule_for_any_box_and_loss(loss, distrust)
     assert "no coin" in model.summary()
 
 
+def test_a_loss_a_hundred_times_the_other():
+    cut = brentq(lambda cut: norm.sf(cut) - 100 * norm.cdf(cut - 1.5), -5, 5)
+    truth, risks = ml.DiscreteProblem.from_counts(DENSITIES[:2], [[0, 1], [100, 0]]), []
+    for seed in range(4):
+        model = on_scores(loss=truth.loss).fit(*bells(seed, (10_000, 10_000, 0)))
+        risks.append(truth.conditional_risks(model.decision_proba(GRID[:, None])))
+    assert_allclose(np.mean(risks, axis=0), norm.sf(cut), atol=0.1)
+
+
 def test_bayes_gives_the_true_posterior_at_a_stated_prior():
     model, prior = on_scores(ml.BayesClassifier, prior=[0.1, 0.2, 0.7]), [0.1, 0.2, 0.7]
     expected = softmax(np.log(DENSITIES.T * prior), axis=1)
@@ -69,7 +79,7 @@ def test_on_noise_it_is_about_as_good_as_a_coin():
         model = ml.MinimaxClassifier(random_state=seed).fit(X, y)
         promises.append(model.risk_ + model.gap_)
         assert model.decision_proba(new).mean(axis=0).max() < 0.6
-    assert np.mean(promises) == pytest.approx(0.5, abs=0.04)
+    assert np.mean(promises) == pytest.approx(0.5, abs=2 * 0.5 / 300**0.5)  # two standard errors
 
 
 def test_one_row_of_each_class():
