@@ -13,8 +13,11 @@ FILES = sorted(Path(__file__).with_name("lessons").glob("*.ipynb"))
 
 
 @pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)
-def test_an_old_lesson_runs_with_no_error_or_warning(file, tmp_path):
+def test_an_old_lesson_runs_with_no_error_or_stray_warning(file, tmp_path):
     notebook = execute(nbformat.read(file, as_version=4), cwd=tmp_path)
     outputs = [output for cell in notebook.cells for output in cell.outputs]
-    assert [output.text for output in outputs if output.get("name") == "stderr"] == []
+    warned = [output.text for output in outputs if output.get("name") == "stderr"]
+    if file.stem == "08_strict_constraint":  # it fits a vote that calls everyone sick, to show that
+        assert "no better than a coin" in warned.pop()
+    assert warned == []
     assert any("image/png" in output.get("data", {}) for output in outputs)

@@ -137,4 +137,5 @@ def test_a_sparse_matrix_stays_sparse(model):
     tracemalloc.stop()
     assert peak < 8 * N * width / 2
     assert ml.worst_case_risk(Y, said) < 0.2
-    assert (model.predict(X[:20].toarray()) == said[:20]).all()
+    from_dense, from_sparse = (model.predict(rows, 0) for rows in (X[:20].toarray(), X[:20]))
+    assert (from_dense == from_sparse).all()
