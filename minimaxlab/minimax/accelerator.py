@@ -4,6 +4,7 @@ Near the least favorable prior, most profiles have one decision that is clearly 
 the same one can be pooled, which leaves a small program. The gap shows whether that lost anything.
 """
 
+import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -54,7 +55,9 @@ def _allow_more_and_more(
     n_allowed = 6 * problem.n_classes + 2 * int(np.sqrt(problem.n_profiles))
     if problem.likelihoods.size <= max(n_allowed, 500):
         return _solve_pooled(program, problem, box, np.ones(problem.likelihoods.T.shape, bool))
-    guess = _smoothed_optimum(problem, box)
+    with warnings.catch_warnings():  # an older SLSQP may step outside the box, and say so
+        warnings.filterwarnings("ignore", "Values in x were outside bounds")
+        guess = _smoothed_optimum(problem, box)
     regrets = regret(problem, guess)
     is_allowed = np.eye(problem.n_classes, dtype=bool)[regrets.argmin(axis=1)]
     # Among near ties, a common profile gives the rule more room to move, so it comes first.

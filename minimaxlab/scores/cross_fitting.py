@@ -41,7 +41,7 @@ def cross_fit(scorer: Any, sample: Sample, seed: int) -> tuple[list[Fitted], Arr
             fitted = fit_scorer(scorer, sample.take(training), seed)
             scores[test] = class_scores(*fitted, rows.take(test), classes)
             by_fold += [fitted] * is_coarse
-        if by_fold and np.isin(_keys(own_scores), _keys(scores)).mean() < 0.9:
+        if by_fold and pd.Index(_keys(own_scores)).isin(_keys(scores)).mean() < 0.9:
             models = by_fold
     # Five models would give a common row five scores, and hide that it needs a coin.
     if len(common := _common_rows(sample)):
@@ -86,7 +86,7 @@ def _common_rows(sample: Sample) -> Indices:
     cases = pd.DataFrame({"key": keys, "y": sample.y, "unit": sample.units}).drop_duplicates()
     counts = cases.value_counts(["key", "y"]).reset_index()
     is_common = counts["count"] >= np.maximum(sample.n_units[counts["y"]] / 20, 10)
-    return np.flatnonzero(np.isin(keys, counts["key"][is_common]))
+    return np.flatnonzero(pd.Index(keys).isin(counts["key"][is_common]))
 
 
 def _keys(scores: Array) -> Keys:

@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
+from tests.course.lessons import read
+
 
 def save_visits(folder, first_dose):
     rng, patient = np.random.default_rng(0), np.arange(300) // 2
@@ -19,9 +21,12 @@ def save_visits(folder, first_dose):
     (folder / "visits.csv").write_text(f"Visits in May\n\n{text}", encoding="utf-8-sig")
 
 
-def edited(cell, changes):
-    source = "\n".join(cell.locator(".cm-line").all_inner_texts())
+def edited(text, changes):
+    """The source of the lesson's code cell that holds this text, with the reader's changes."""
+    cells = read("12_choosing_a_rule").cells
+    source = next(cell.source for cell in cells if cell.cell_type == "code" and text in cell.source)
     for old, new in changes.items():
+        assert old in source
         source = source.replace(old, new)
     return source
 
@@ -32,7 +37,7 @@ def test_a_readers_file_reaches_the_report_the_explorer_and_the_rule(lab):
     save_visits(lab.folder, "<5")
     load = lab.cell("ml.load_table")
     source = edited(
-        load,
+        "ml.load_table",
         {
             'files("minimaxlab.datasets") / "spambase.csv.gz"': '"visits.csv"',
             '"type"': '"état"',
@@ -47,10 +52,10 @@ def test_a_readers_file_reaches_the_report_the_explorer_and_the_rule(lab):
     save_visits(lab.folder, 9.5)
     expect(lab.run(load)).to_contain_text("Left out 'No'")
     settings = lab.cell("box = None")
-    lab.run(settings, edited(settings, {"0.05": "0.2"}))
+    lab.run(settings, edited("box = None", {"0.05": "0.2"}))
     report = lab.run(lab.cell("rule_report(X, y"))
     expect(report).to_contain_text("risk of <b>ill")
     expect(report).to_contain_text("300 rows of 150 groups")
-    expect(lab.run(lab.cell("ml.explore.four_rules(X"))).to_contain_text("class is '$well$'")
+    expect(lab.run(lab.cell("y.nunique() == 2"))).to_contain_text("class is '$well$'")
     expect(lab.run(lab.cell("model.summary()"))).to_contain_text("for '<b>ill'")
     expect(lab.notebook.locator('[data-mime-type$="jupyter.stderr"]')).to_have_count(0)
