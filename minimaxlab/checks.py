@@ -101,6 +101,11 @@ def row_shares(weights: ArrayLike | None, n_rows: int, name: str) -> Array:
     return array / array.sum()
 
 
+def shares_of_class(weights: Array, y: Indices) -> Array:
+    """Row weights, scaled to sum to 1 within each class."""
+    return weights / np.bincount(y, weights)[y]
+
+
 def table_size(n_classes: int, n_profiles: int) -> None:
     """Refuse a table too large to solve, before any memory is taken for it."""
     if n_classes * max(n_profiles, n_classes) > MAX_CELLS:

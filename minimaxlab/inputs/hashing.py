@@ -16,6 +16,8 @@ Keys = NDArray[np.uint64]
 
 def row_keys(X: Any) -> Keys:
     """Fractions count to single precision, so that 0.1 has one key in any dtype."""
+    if isinstance(X, np.ndarray) and X.ndim == 2:
+        X = pd.DataFrame(X)
     if isinstance(X, pd.DataFrame):
         keys = np.zeros(len(X), np.uint64)
         for _, column in X.items():

@@ -50,7 +50,7 @@ class Sample:
     def share_of_class(self) -> Array:
         """Each row's share of its own class."""
         weights = np.ones(len(self)) if self.weights is None else self.weights
-        return weights / np.bincount(self.y, weights)[self.y]
+        return checks.shares_of_class(weights, self.y)
 
     @cached_property
     def sizes(self) -> Array:

@@ -59,7 +59,7 @@ class DecisionCells:
 
     def _cuts_ties(self, logs: Array, said: Indices, copies: plug_in.Jittered) -> bool:
         """Whether the jitter splits tied scores, as only a coin could on new rows."""
-        ties = pd.factorize(row_keys(pd.DataFrame(logs)))[0]
+        ties = pd.factorize(row_keys(logs))[0]
         is_tied = (np.bincount(ties)[ties] > 2)[copies.rows]
         is_moved = plug_in.decisions(copies.likelihoods, self.prior, self.loss) != said[copies.rows]
         return bool(np.bincount(copies.y, copies.shares * is_tied * is_moved).max() > 0.005)

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import softmax
 
-from minimaxlab.checks import Array, Indices
+from minimaxlab.checks import Array, Indices, shares_of_class
 from minimaxlab.minimax.box import Box
 from minimaxlab.minimax.problem import Prior, Risks
 
@@ -83,5 +83,5 @@ def jitter(log_likelihoods: Array, y: Indices, shares: Array, sizes: Array, seed
     rows = np.concatenate(copies)
     width = min(log_likelihoods.std(axis=0).mean(), 1) * sizes.min() ** (-1 / 3) + 1e-3
     noisy = log_likelihoods[rows] + rng.normal(0, width, (len(rows), K))
-    shares = shares[rows] / np.bincount(y[rows], shares[rows])[y[rows]]
+    shares = shares_of_class(shares[rows], y[rows])
     return Jittered(rows, softmax(noisy, axis=1), y[rows], shares)

@@ -136,7 +136,7 @@ class Discretizer(Stored, TransformerMixin, BaseEstimator):
 
     def _fit_cells(self, points: Any, y: Indices, size: int) -> tuple[Any, int]:
         """k-means cells, no more than there are distinct points."""
-        keys = row_keys(points if sparse.issparse(points) else pd.DataFrame(points.round(6)))
+        keys = row_keys(points if sparse.issparse(points) else points.round(6))
         size = min(size, len(np.unique(keys)))
         return KMeans(size, random_state=self._seed).fit(points), size
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from minimaxlab.checks import Array, Indices
-from minimaxlab.inputs.hashing import Keys, row_keys
+from minimaxlab.inputs.hashing import row_keys
 from minimaxlab.inputs.labels import scorer_labels
 from minimaxlab.inputs.rows import Rows
 from minimaxlab.inputs.sample import Sample
@@ -35,13 +35,13 @@ def cross_fit(scorer: Any, sample: Sample, seed: int) -> tuple[list[Fitted], Arr
             return models, own_scores
         # `cross_val_predict` would show the model class numbers in place of the user's labels.
         scores = own_scores.copy()
-        is_coarse = len(pd.unique(_keys(own_scores))) < len(pd.unique(rows.keys)) / 10
+        is_coarse = len(pd.unique(row_keys(own_scores))) < len(pd.unique(rows.keys)) / 10
         splits = stratified_splits(sample.y, N_FOLDS, seed, sample.groups)
         for training, test in progress(splits, "Cross-fitting"):
             fitted = fit_scorer(scorer, sample.take(training), seed)
             scores[test] = class_scores(*fitted, rows.take(test), classes)
             by_fold += [fitted] * is_coarse
-        if by_fold and pd.Index(_keys(own_scores)).isin(_keys(scores)).mean() < 0.9:
+        if by_fold and pd.Index(row_keys(own_scores)).isin(row_keys(scores)).mean() < 0.9:
             models = by_fold
     # Five models would give a common row five scores, and hide that it needs a coin.
     if len(common := _common_rows(sample)):
@@ -87,10 +87,6 @@ def _common_rows(sample: Sample) -> Indices:
     counts = cases.value_counts(["key", "y"]).reset_index()
     is_common = counts["count"] >= np.maximum(sample.n_units[counts["y"]] / 20, 10)
     return np.flatnonzero(pd.Index(keys).isin(counts["key"][is_common]))
-
-
-def _keys(scores: Array) -> Keys:
-    return row_keys(pd.DataFrame(scores))
 
 
 def _places(model: Any, classes: np.ndarray) -> list[int]:

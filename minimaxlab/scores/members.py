@@ -9,7 +9,7 @@ from sklearn.kernel_approximation import Nystroem
 from sklearn.linear_model import LogisticRegression
 from sklearn.utils import gen_batches
 
-from minimaxlab.checks import Array, Indices
+from minimaxlab.checks import Array, Indices, shares_of_class
 from minimaxlab.inputs.splits import ENOUGH_ROWS, enough_rows
 
 
@@ -102,5 +102,5 @@ def members_for(points: Any, seed: int) -> list[Member]:
 
 def _balanced(y: Indices, shares: Array) -> Array:
     """Weights of mean 1, with the same total in every class."""
-    weights = shares / np.bincount(y, shares)[y]
+    weights = shares_of_class(shares, y)
     return weights / weights.mean()

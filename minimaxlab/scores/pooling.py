@@ -4,7 +4,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from minimaxlab.checks import Array, Indices
+from minimaxlab.checks import Array, Indices, shares_of_class
 
 
 def pooled(evidence: Array, weights: Array, offsets: Array) -> Array:
@@ -25,7 +25,7 @@ def fit_pool(
     """
     M, n, K = evidence.shape
     center, spread = np.r_[usual, np.zeros(K)], np.r_[np.ones(M), np.full(K, slack)]
-    row_weights = share_of_class / np.bincount(y, share_of_class)[y] / K
+    row_weights = shares_of_class(share_of_class, y) / K
     n_effective = K**2 / (1 / sizes).sum()
 
     def loss_and_gradient(theta: Array) -> tuple[float, Array]:
