@@ -93,10 +93,9 @@ def _check_quotes(grid: Grid, separator: str) -> None:
     """A quote that is never closed swallows the lines after it."""
     for line, row in enumerate(grid, 1):
         for cell in row:
-            lines = cell.splitlines()[1:-1] or cell.splitlines()[1:]
-            if lines and all(
-                text.count(separator) >= max(len(grid[line - 2]) - 1, 1) for text in lines if text
-            ):
+            later = [text for text in cell.splitlines()[1:] if text]
+            in_a_row = max(len(grid[line - 2]) - 1, 1)
+            if later and all(text.count(separator) >= in_a_row for text in later[:-1] or later):
                 raise TableError(
                     f"A quote opens on line {line}, and takes in whole rows. Close or remove it."
                 )

@@ -129,6 +129,10 @@ def test_a_text_may_have_several_lines(load):
     }
 
 
+def test_a_text_may_have_paragraphs(load):
+    assert set(load(with_column(ward="Top floor\n\nring twice")).ward) == {"Top floor ring twice"}
+
+
 def test_what_was_typed_is_kept(load):
     table = CLEAN.assign(
         code=RNG.choice(["007", "7", "12"], N),
