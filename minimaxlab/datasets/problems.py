@@ -3,9 +3,15 @@
 from functools import cache
 
 import numpy as np
+from sklearn.cluster import KMeans
+from sklearn.model_selection import cross_val_predict
+from sklearn.pipeline import make_pipeline
 
+from minimaxlab import checks
+from minimaxlab.classifiers.blend import logistic
+from minimaxlab.classifiers.encoding import Encoder
+from minimaxlab.classifiers.splits import stratified_splits
 from minimaxlab.datasets.tables import load_abalone
-from minimaxlab.minimax.discretizers import ScoreDiscretizer
 from minimaxlab.minimax.problem import DiscreteProblem, count_table
 
 ABALONE_CLASSES = ("young", "adult", "old")
@@ -32,6 +38,10 @@ def abalone_problem() -> DiscreteProblem:
     array([0., 1., 2.])
     """
     X, y = load_abalone(return_X_y=True)
-    profiles = ScoreDiscretizer(n_profiles=20, random_state=0).fit_transform(X, y).ravel()
-    counts = count_table(np.unique(y, return_inverse=True)[1], profiles, 3, 20)
+    ages, seed = np.unique(y, return_inverse=True)[1], checks.seed(0)
+    scorer, folds = make_pipeline(Encoder(), logistic(0.1)), stratified_splits(ages, 5, seed)
+    chances = cross_val_predict(scorer, X, ages, cv=folds, method="predict_proba")
+    balanced = chances / np.bincount(ages)  # at equal priors, which spreads out the few old ones
+    points = np.c_[chances, balanced / balanced.sum(axis=1, keepdims=True)]
+    counts = count_table(ages, KMeans(20, random_state=seed).fit_predict(points), 3, 20)
     return DiscreteProblem.from_counts(counts, abs(np.arange(3) - np.arange(3)[:, None]))

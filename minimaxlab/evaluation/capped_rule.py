@@ -2,21 +2,23 @@
 
 import warnings
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from minimaxlab.checks import Array, InfeasibleError
+from minimaxlab.classifiers.protected import NO_POWER
+from minimaxlab.classifiers.scorer import direction, fit_scorer, is_fixed
+from minimaxlab.classifiers.several_caps import NPMulticlassClassifier
+from minimaxlab.classifiers.threshold import NPThresholdClassifier
 from minimaxlab.evaluation.study import Study
 from minimaxlab.inputs.labels import class_number
 from minimaxlab.inputs.rows import Rows
 from minimaxlab.inputs.sample import Sample
 from minimaxlab.inputs.settings import read_caps
-from minimaxlab.neyman_pearson.binary import NO_POWER
 from minimaxlab.neyman_pearson.order_statistics import least_held_out
-from minimaxlab.neyman_pearson.threshold import NPThresholdClassifier
-from minimaxlab.several_caps.classifier import NPMulticlassClassifier
 
 CAPPED = "Neyman-Pearson"
 
@@ -28,6 +30,7 @@ class CappedRule:
         self, study: Study, estimator: Any, alpha: Any, delta: float, protected: Any, seed: int
     ) -> None:
         self.study, self.delta, self.labels = study, delta, study.classes.tolist()
+        self.estimator = estimator
         is_by_label, K = isinstance(alpha, Mapping | pd.Series), len(self.labels)
         if protected is not None and is_by_label:
             raise ValueError("Give protected with one alpha, or alpha={label: cap}, not both.")
@@ -42,10 +45,10 @@ class CappedRule:
         )
         self.confusion = np.zeros((K, K))
         terms: dict = {"delta": delta, "random_state": seed}
-        self.model: Any = NPMulticlassClassifier(estimator, alpha=by_label, **terms)
+        self.model: Any = NPMulticlassClassifier(alpha=by_label, **terms)
         if K == 2 and len(by_label) == 1:
             self.model = NPThresholdClassifier(
-                estimator, alpha=by_label[self.protected], protected=self.protected, **terms
+                alpha=by_label[self.protected], protected=self.protected, **terms
             )
 
     def add_fold(self, seen: Sample, new: Rows, truth: Array) -> None:
@@ -54,7 +57,9 @@ class CappedRule:
         try:
             with warnings.catch_warnings():
                 warnings.filterwarnings("ignore", NO_POWER)  # the table will show that
-                said = self.model.fit(seen, None).predict(new)
+                said = (
+                    self.model.set_params(estimator=self._scorer(seen)).fit(seen, None).predict(new)
+                )
         except InfeasibleError as refusal:
             self.why_not = f"one fold refused. {refusal}"
         else:
@@ -83,6 +88,12 @@ class CappedRule:
         )
         joint = " and" if opening else "; together with"
         return f"{opening}{CAPPED} misses {misses}{joint} delta = {self.delta:g}."
+
+    def _scorer(self, seen: Sample) -> Any:
+        """The other rules learn from the rows which way a single score points. So does this one."""
+        if not is_fixed(self.estimator) or (scorer := fit_scorer(self.estimator, seen, 0)).places:
+            return self.estimator
+        return replace(scorer, sign=direction(scorer.scores(seen.rows), seen))
 
     def _too_few(self) -> str:
         """Why some fold has too few rows of a capped class; empty if none has."""

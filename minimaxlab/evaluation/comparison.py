@@ -9,19 +9,17 @@ import numpy as np
 import pandas as pd
 
 from minimaxlab.checks import Array, Seed, quoted
+from minimaxlab.classifiers.blend import BLEND
+from minimaxlab.classifiers.discretizers import ScoreDiscretizer
+from minimaxlab.classifiers.minimax import BayesClassifier, MinimaxClassifier
+from minimaxlab.classifiers.summary import shares_in
 from minimaxlab.evaluation.capped_rule import CAPPED, CappedRule
 from minimaxlab.evaluation.study import Study
 from minimaxlab.inputs.sample import Sample
 from minimaxlab.minimax.box import Box
-from minimaxlab.minimax.classifiers import BayesClassifier, MinimaxClassifier
 from minimaxlab.minimax.confidence import risk_bound
-from minimaxlab.minimax.discretizers import ScoreDiscretizer
-from minimaxlab.minimax.problem import confusion_risks
-from minimaxlab.minimax.profile_classifier import fit_together
-from minimaxlab.minimax.selection import standard_errors
-from minimaxlab.minimax.summary import shares_in
+from minimaxlab.minimax.problem import confusion_risks, standard_errors
 from minimaxlab.progress import progress
-from minimaxlab.scores.blend import Blend
 
 FEW_ROWS = 30  # in a class; below this, its risk is little more than a guess
 
@@ -87,7 +85,8 @@ def compare_rules(
         the loss, and the protected class is by default the first in sorted order. For several
         caps, give `alpha={label: cap}`. With more than two classes, name those to cap.
     estimator : scikit-learn classifier or function, optional
-        Gives the scores behind all four rules, in place of the classifiers' default.
+        Gives the scores behind all four rules, in place of the classifiers' default. A function's
+        single score may be high for either class.
     n_profiles : int, optional
         Cut the scores into this many clusters, and solve the first three rules on their table.
     n_folds : every class needs at least this many rows or groups
@@ -105,9 +104,10 @@ def compare_rules(
     _check_sizes(sample, study.n_folds)
     seed = random_state if isinstance(random_state, int) else study.seed
     capped = CappedRule(study, estimator, alpha, delta, protected, seed)
-    scores = ScoreDiscretizer(Blend() if estimator is None else estimator, n_profiles)
-    is_default = estimator is None and n_profiles is None
-    shared = {"discretizer": None if is_default else scores, "loss": loss, "random_state": seed}
+    shared = {"estimator": estimator, "loss": loss, "random_state": seed}
+    if n_profiles is not None:
+        shared["discretizer"] = ScoreDiscretizer(n_profiles=n_profiles)
+        shared["estimator"] = BLEND if estimator is None else estimator
     beta = 0.5 if box is None and beta is None else beta
     rules = {
         "Bayes": BayesClassifier(**shared),
@@ -134,10 +134,9 @@ def _cross_validate(
     for training, test in progress(study.splits, "Comparing rules"):
         seen, new = study.sample.take(training), study.sample.rows.take(test)
         truth = one_hot[study.y[test]]
-        fit_together(list(rules.values()), seen)
+        for name, rule in rules.items():  # the fits of one sample share their scores
+            confusions[name] += truth.T @ rule.fit(seen, None).decision_proba(new)
         boxes.append(rules["Box"].box_)
-        for name, rule in rules.items():
-            confusions[name] += truth.T @ rule.decision_proba(new)
         capped.add_fold(seen, new, truth)
     return confusions | ({} if capped.why_not else {CAPPED: capped.confusion}), boxes
 

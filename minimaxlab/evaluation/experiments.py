@@ -6,6 +6,7 @@ which leaves out the luck of its draws.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,13 +18,11 @@ from sklearn.linear_model import LogisticRegression
 
 from minimaxlab import checks
 from minimaxlab.checks import Array, Indices, Seed
-from minimaxlab.evaluation.study import Study
+from minimaxlab.evaluation.study import Fold, Study
 from minimaxlab.inputs.sample import warn_of_rare_classes
-from minimaxlab.minimax.beta import solve_beta
-from minimaxlab.minimax.box import Box
-from minimaxlab.minimax.distrust import read_box
+from minimaxlab.inputs.settings import read_box
+from minimaxlab.minimax.box import Box, solve_beta
 from minimaxlab.minimax.exact import solve_minimax
-from minimaxlab.minimax.folds import Fold
 from minimaxlab.minimax.problem import DiscreteProblem, Prior, Risks, Rule, confusion_risks
 from minimaxlab.progress import progress
 from minimaxlab.records import Record
@@ -150,7 +149,7 @@ def compare_classifiers(
     }
     scores, optima, held_out = {}, {}, {}
     for number, fold in enumerate(progress(folds, "Folds")):
-        points = fold.discretizer.encoder_.transform(study.sample.rows.features())
+        points = fold.discretizer.encoder_.transform(study.sample.rows)
         centroids = fold.discretizer.cells_.cluster_centers_[fold.profiles]
         losses = {}
         for name, model in rivals.items():
@@ -159,7 +158,7 @@ def compare_classifiers(
         losses["Bayes"] = _rule_losses(study, fold, fold.problem.bayes_rule(fold.prior))
         optima["Bayes", number] = [fold.problem.bayes_risk(fold.prior), *fold.prior]
         for name, solution in [
-            ("Box", solve_beta(fold.problem, *ends, beta)[1]),
+            ("Box", solve_beta(partial(solve_minimax, fold.problem), *ends, beta)[1]),
             ("Minimax", solve_minimax(fold.problem)),
         ]:
             losses[name] = _rule_losses(study, fold, solution.rule)
@@ -229,7 +228,7 @@ def _sweep(
     classes: np.ndarray, folds: list[Fold], ends: tuple[Prior, Prior], betas: Array
 ) -> BetaSweep:
     def measure(fold: Fold, beta: float) -> list[Array]:
-        _, solution = solve_beta(fold.problem, *ends, beta)
+        _, solution = solve_beta(partial(solve_minimax, fold.problem), *ends, beta)
         test_risks = confusion_risks(fold.test_counts @ solution.rule, fold.problem.loss)
         return [solution.prior, solution.conditional_risks, test_risks]
 

@@ -1,17 +1,38 @@
 """A labelled table, read once and cut into folds."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 from minimaxlab import checks
-from minimaxlab.checks import Indices, Seed
+from minimaxlab.checks import Array, Indices, Seed
+from minimaxlab.classifiers.discretizers import KMeansDiscretizer
+from minimaxlab.classifiers.splits import stratified_splits
 from minimaxlab.inputs.sample import read_sample
 from minimaxlab.inputs.settings import read_loss
-from minimaxlab.inputs.splits import stratified_splits
-from minimaxlab.minimax.discretizers import KMeansDiscretizer
-from minimaxlab.minimax.folds import Fold, count_folds
+from minimaxlab.minimax.problem import DiscreteProblem, Prior
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Fold:
+    """One split, seen through profiles that were learned from its training rows alone."""
+
+    training: Indices
+    test: Indices
+    discretizer: Any
+    profiles: Indices  #: of every row
+    training_counts: Array  #: K x T
+    test_counts: Array  #: K x T
+    loss: Array | None
+
+    @cached_property
+    def problem(self) -> DiscreteProblem:
+        return DiscreteProblem.from_counts(self.training_counts, self.loss)
+
+    @property
+    def prior(self) -> Prior:
+        return self.training_counts.sum(axis=1) / self.training_counts.sum()
 
 
 class Study:
@@ -30,12 +51,11 @@ class Study:
     def kmeans_folds(self, n_profiles: int, seed: int | None = None) -> Iterator[Fold]:
         """The folds of the minimax paper: each split, seen through its own k-means cells."""
         size = checks.count(n_profiles, "n_profiles")
-
-        def profiler(training: Indices, test: Indices) -> tuple[Any, Indices, int]:
+        for training, test in self.splits:
             fitted = KMeansDiscretizer(size, random_state=self.seed if seed is None else seed)
-            profiles = np.empty((len(self.y), 1), np.intp)
-            profiles[training] = fitted.fit_transform(self.sample.take(training), self.y[training])
-            profiles[test] = fitted.transform(self.sample.rows.take(test))
-            return fitted, profiles.ravel(), fitted.n_profiles_
-
-        return count_folds(self.sample, self.splits, profiler, self.loss)
+            fitted.fit(self.sample.take(training), self.y[training])
+            profiles = fitted.scores(self.sample.rows)
+            seen, new = (
+                self.sample.count(profiles, fitted.n_profiles_, i) for i in (training, test)
+            )
+            yield Fold(training, test, fitted, profiles, seen, new, self.loss)

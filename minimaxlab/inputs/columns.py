@@ -1,5 +1,6 @@
 """The columns met at `predict` must be those of `fit`, in order and in kind."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -11,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from minimaxlab.checks import quoted
 from minimaxlab.inputs.labels import is_category, plain_spelling
 from minimaxlab.inputs.rows import Rows, read_rows
-from minimaxlab.inputs.tables import as_frame
+from minimaxlab.inputs.tables import as_frame, common_categories
 
 READ_AS_GAPS = {"None", "NA", "N/A", "n/a", "NULL", "null", "NaN", "nan"}  # by pd.read_csv
 
@@ -22,7 +23,7 @@ def record_columns(estimator: BaseEstimator, rows: Rows) -> None:
         validate_data(estimator, _header(rows), skip_check_array=True)
     if rows.table is not None:
         estimator.categories_ = [
-            list(column.cat.categories) if column.dtype == "category" else None
+            list(common_categories(column.array)) if column.dtype == "category" else None
             for _, column in rows.table.items()
         ]
         estimator._had_gaps = rows.table.isna().any().tolist()
@@ -33,7 +34,7 @@ def read_new_rows(estimator: BaseEstimator, X: Any) -> Rows:
     check_is_fitted(estimator)
     if isinstance(X, Rows):
         return X
-    rows = read_rows(X, estimator.categories_)
+    rows = read_rows(_in_fitted_order(X, estimator._names), estimator.categories_)
     if not hasattr(estimator, "n_features_in_"):
         return rows
     if estimator.categories_ is None:  # it was sparse, and a row's key depends on that
@@ -51,6 +52,15 @@ def read_new_rows(estimator: BaseEstimator, X: Any) -> Rows:
             "the same order as they were in fit."
         )
     return rows if rows.table is None else _with_kinds_checked(estimator, rows, rows.table)
+
+
+def _in_fitted_order(X: Any, names: list | None) -> Any:
+    """A dict, or a list of them, as the DataFrame of `fit`. Keys have no order to be wrong in."""
+    is_dicts = isinstance(X, list | tuple) and len(X) and isinstance(X[0], Mapping)
+    if not (names and (is_dicts or isinstance(X, Mapping))):
+        return X
+    table = pd.DataFrame(X) if is_dicts else read_rows(X).given
+    return table[names] if set(table.columns) == set(names) else table
 
 
 def _with_kinds_checked(estimator: BaseEstimator, rows: Rows, table: pd.DataFrame) -> Rows:

@@ -5,14 +5,18 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+import joblib
 import narwhals as nw
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
+from pandas.util import hash_array
 from scipy import sparse
 
-from minimaxlab.checks import Indices
+from minimaxlab.checks import Array, Indices
 from minimaxlab.inputs import tables
-from minimaxlab.inputs.hashing import Keys, row_keys
+
+Keys = NDArray[np.uint64]  # 64 bits for each row, of any kind: equal rows have equal keys
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -46,14 +50,27 @@ class Rows:
             raise ValueError(
                 self.table_fault
                 or "X is not a table. Reshape your data to a row for each case, as with "
-                "X.reshape(len(X), -1), or give a scorer that reads it, such as a Pipeline."
+                "X.reshape(len(X), -1), or pd.DataFrame(X) for dicts. Or give a scorer that reads "
+                "it, such as a Pipeline."
             )
         return self.table
 
-    def for_scorer(self, as_given: bool) -> Any:
-        if as_given and self.given_fault:
+    @cached_property
+    def columns(self) -> tuple[Any, list[pd.Categorical]]:
+        """`features()` as a matrix of its numbers, and a list of its columns of categories."""
+        if sparse.issparse(table := self.features()):
+            return table, []
+        is_text = np.array([isinstance(dtype, pd.CategoricalDtype) for dtype in table.dtypes])
+        if not is_text.any():
+            return table.to_numpy(), []
+        texts = [table.iloc[:, j].array for j in np.flatnonzero(is_text)]
+        return table.iloc[:, ~is_text].to_numpy(float), texts
+
+    def as_given(self) -> Any:
+        """For a user's own model."""
+        if self.given_fault:
             raise ValueError(self.given_fault)
-        return self.given if as_given else self.features()
+        return self.given
 
     def take(self, places: Indices) -> "Rows":
         table = None if self.table is None else self.table.iloc[places]
@@ -108,7 +125,9 @@ def _indexable(X: Any) -> Any:
         return np.array(X) if all(isinstance(row, int | float | np.number) for row in X) else X
     if hasattr(X, "__array__") and (not hasattr(X, "__getitem__") or isinstance(X, np.matrix)):
         return np.asarray(X)
-    if isinstance(X, str | Mapping) or not hasattr(X, "__len__"):
+    if isinstance(X, Mapping):  # of one row's values, or of whole columns
+        return pd.DataFrame(X if any(map(np.ndim, X.values())) else [X])
+    if isinstance(X, str) or not hasattr(X, "__len__"):
         raise ValueError(
             f"X must have a row for each case, as a DataFrame, array or list does, but it is a "
             f"{type(X).__name__}. For a file, use load_table."
@@ -122,3 +141,39 @@ def _take(X: Any, places: Indices) -> Any:
     if nw.dependencies.is_into_dataframe(X) or nw.dependencies.is_into_series(X):
         return nw.from_native(X, allow_series=True)[places].to_native()
     return X[places] if hasattr(X, "shape") else [X[i] for i in places]
+
+
+def row_keys(X: Any) -> Keys:
+    """Fractions count to single precision, so that 0.1 has one key in any dtype."""
+    if isinstance(X, np.ndarray) and X.ndim == 2:
+        X = pd.DataFrame(X)
+    if isinstance(X, pd.DataFrame):
+        keys = np.zeros(len(X), np.uint64)
+        for _, column in X.items():
+            is_category = column.dtype == "category"
+            values = column.array if is_category else _canonical(column.to_numpy())
+            keys = hash_array(keys) + hash_array(values)
+        return keys
+    if sparse.issparse(X):
+        cells, keys = sparse.coo_array(X), np.zeros(X.shape[0], np.uint64)
+        parts = hash_array(
+            hash_array(cells.col.astype(np.int64)) + hash_array(_canonical(cells.data))
+        )
+        np.add.at(keys, cells.row, parts * (cells.data != 0))
+        return keys
+    if getattr(X, "ndim", 0) == 1 and np.asarray(X).dtype.kind in "biuf":
+        return hash_array(_canonical(np.asarray(X)))
+    texts = [str(row) if isinstance(row, str) else joblib.hash(_plain(row)) for row in X]
+    return hash_array(np.array(texts, dtype=object))
+
+
+def _canonical(values: Array) -> Array:
+    values = values.astype(float) + 0.0  # -0.0 becomes 0.0
+    values[np.isnan(values)] = np.nan  # and NaN has one pattern of bits
+    with np.errstate(over="ignore"):  # what overflows is a whole number, and is kept as it is
+        return np.where(values == values.round(), values, values.astype(np.float32))
+
+
+def _plain(row: Any) -> Any:
+    """An array's key must not depend on its layout in memory."""
+    return np.ascontiguousarray(row) if hasattr(row, "__array__") else row

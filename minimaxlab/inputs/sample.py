@@ -1,7 +1,7 @@
 """Labelled rows, with their groups and weights if they have any."""
 
 import warnings
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +12,7 @@ from minimaxlab import checks
 from minimaxlab.checks import Array, Indices, quoted
 from minimaxlab.inputs.labels import fit_labels
 from minimaxlab.inputs.rows import Rows, read_rows
+from minimaxlab.minimax.problem import count_table
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -21,6 +22,7 @@ class Sample:
     y: Indices  #: each row's class number
     groups: Indices | None = None  #: a number for each row, shared by rows that are not independent
     weights: Array | None = None
+    memo: dict = field(default_factory=dict, init=False)  #: fits that several classifiers share
 
     def __len__(self) -> int:
         return len(self.y)
@@ -57,7 +59,13 @@ class Sample:
         """How many independent rows each class is worth, were a group's rows all alike (Kish)."""
         cells, distinct = pd.factorize(self.units * len(self.classes) + self.y)
         squares = np.bincount(cells, self.share_of_class) ** 2
-        return (1 / np.bincount(distinct % len(self.classes), squares)).round(6)
+        totals = np.bincount(distinct % len(self.classes), squares, len(self.classes))
+        return (1 / np.where(totals > 0, totals, np.inf)).round(6)
+
+    def count(self, profiles: Indices, n_profiles: int, rows: Any = slice(None)) -> Array:
+        """K x T: the weighted counts of these rows, by class and profile."""
+        weights = None if self.weights is None else self.weights[rows]
+        return count_table(self.y[rows], profiles[rows], len(self.classes), n_profiles, weights)
 
     def take(self, places: Indices) -> "Sample":
         groups, weights = (None if a is None else a[places] for a in (self.groups, self.weights))
@@ -92,13 +100,13 @@ def read_weights(sample_weight: Any, n_rows: int) -> Array:
     return weights
 
 
-def warn_of_rare_classes(sample: Sample) -> None:
+def warn_of_rare_classes(sample: Sample, stacklevel: int = 3) -> None:
     sizes, unit = sample.n_units, sample.unit_name
     if rare := sample.classes[sizes <= 2].tolist():
         warnings.warn(
             f"Class {quoted(rare)} has only one or two {unit}, so its risk is barely known. "
             "If it is a typing slip, correct it: a minimax rule weighs it like any other class.",
-            stacklevel=3,
+            stacklevel=stacklevel,
         )
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 from minimaxlab import checks
 from minimaxlab.checks import Array, quoted
 from minimaxlab.inputs.labels import class_number
+from minimaxlab.minimax.box import Box, box_for
 
 
 def read_prior(prior: Any, classes: np.ndarray) -> Array:
@@ -22,15 +23,17 @@ def read_prior(prior: Any, classes: np.ndarray) -> Array:
     return checks.distributions(prior, "prior", len(classes))
 
 
-def read_bounds(box: Mapping, classes: np.ndarray) -> tuple[Array, Array]:
-    """Lower and upper bounds in class order, from {label: (low, high)}; other classes are free."""
+def read_box(box: Any, classes: np.ndarray) -> Box:
+    """A Box, from one in class order or from {label: (low, high)}; other classes are free."""
+    if not isinstance(box, Mapping):
+        return box_for(len(classes), box)
     lower, upper = np.zeros(len(classes)), np.ones(len(classes))
     for label, pair in box.items():
         k, bounds = class_number(label, classes, "box"), checks.proportions(pair, f"box[{label!r}]")
         if bounds.shape != (2,) or bounds[0] > bounds[1]:
             raise ValueError(f"box[{label!r}] is {pair!r}: give (low, high), with low <= high.")
         lower[k], upper[k] = bounds
-    return lower, upper
+    return Box(lower, upper)
 
 
 def read_caps(alpha: Any, classes: np.ndarray) -> dict[int, float]:
@@ -44,6 +47,16 @@ def read_caps(alpha: Any, classes: np.ndarray) -> dict[int, float]:
         for label, cap in alpha.items()
     }
     return dict(sorted(caps.items()))
+
+
+def read_protected(protected: Any, classes: np.ndarray) -> int:
+    """0 or 1: the place of the protected label among two sorted classes; the first by default."""
+    if len(classes) != 2:
+        raise ValueError(
+            f"Only binary classification is supported. y has {len(classes)} classes "
+            f"({quoted(classes.tolist())}): merge all but the protected one, as in y == label."
+        )
+    return 0 if protected is None else class_number(protected, classes, "protected")
 
 
 def read_loss(loss: Any, classes: np.ndarray) -> Array:

@@ -14,6 +14,7 @@ WRITTEN_NUMBER = re.compile(
     r"\W*\d[\d.,'\s]*([eE][-+]?\d+)?(\W*|(\s[^\W\d]{1,5}|[a-z]{1,2})(/\w+)?)"
 )
 FEW_VALUES = 12  # so few written numbers lose nothing as categories
+FEW_CATEGORIES = 30  # a column with more is not given an indicator for each
 KINDS = {  # by what pandas finds in a column; anything else counts as text
     **dict.fromkeys(["floating", "integer", "mixed-integer-float", "boolean"], "numbers"),
     **dict.fromkeys(["datetime64", "datetime", "date", "period"], "dates"),
@@ -80,6 +81,12 @@ def as_categories(column: pd.Series, known: Any = ()) -> pd.Categorical:
     ]
     categories, positions = np.unique(np.array(texts, dtype=object), return_inverse=True)
     return pd.Categorical.from_codes(np.append(positions, -1)[codes], categories)
+
+
+def common_categories(column: pd.Categorical) -> pd.Index:
+    """Those that a model may keep. Among many, one that a single row shows would give it away."""
+    counts = np.bincount(column.codes.astype(int) + 1, minlength=len(column.categories) + 1)[1:]
+    return column.categories[counts > (np.count_nonzero(counts) > FEW_CATEGORIES)]
 
 
 def fault_in(column: pd.Series, values: Any) -> str | None:

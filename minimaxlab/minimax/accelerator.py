@@ -13,10 +13,9 @@ import numpy as np
 from scipy.optimize import minimize
 
 from minimaxlab.checks import Array, Indices
-from minimaxlab.minimax.admissibility import admissible
 from minimaxlab.minimax.box import Box
 from minimaxlab.minimax.problem import DiscreteProblem, Prior, Risks, Rule, confusion_risks
-from minimaxlab.minimax.tolerances import GAP, METHODS, as_rule, evidence, regret
+from minimaxlab.minimax.programs import GAP, METHODS, admissible, as_rule, evidence, regret, unit_of
 
 # From K x T likelihoods, the loss, a T x K table of the decisions that the rule may take, and
 # settings for `linprog`.
@@ -26,8 +25,7 @@ Program = Callable[..., tuple[Prior, Rule]]
 def accelerated(program: Program, problem: DiscreteProblem, box: Box) -> tuple[Prior, Rule]:
     """What `program` would give with every decision allowed, with its rule made admissible."""
     group = _same_evidence(problem)
-    unit_loss = problem.loss / (problem.loss.max() or 1)  # HiGHS's tolerances are absolute
-    merged = DiscreteProblem(_pooled(problem.likelihoods, group), unit_loss)
+    merged = DiscreteProblem(_pooled(problem.likelihoods, group), problem.loss / unit_of(problem))
     prior, rule = _by_any_method(program, merged, box)
     if prior @ _risks(merged, rule) < GAP:  # V is 0 everywhere, and no class should be left out
         prior = _middle(box)

@@ -1,7 +1,8 @@
 """The box-constrained simplex U of eq. (6): the priors that we are prepared to meet."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -87,15 +88,27 @@ class Box(Record):
         sums = (point - shifts[:, None]).clip(self.lower, self.upper).sum(axis=1)
         return (point - np.interp(1, sums, shifts)).clip(self.lower, self.upper)
 
+    def rescale(self, weights: Array) -> Prior:
+        """clip(factor * weights), with the factor that sums it to 1: `project`, for products."""
+        weights = weights.clip(min=1e-12)
+        factors = np.sort(np.concatenate([self.lower / weights, self.upper / weights]))
+        sums = (factors[:, None] * weights).clip(self.lower, self.upper).sum(axis=1)
+        return (np.interp(1, sums, factors) * weights).clip(self.lower, self.upper)
+
+    def worst_priors(self, risks: Array) -> Array:
+        """`worst_prior` for each row of an n x K stack of risks."""
+        order, added = np.argsort(-risks, kind="stable"), np.empty(risks.shape)
+        filled = (self.upper - self.lower)[order].cumsum(axis=1)
+        spare = max(1 - self.lower.sum(), 0)
+        np.put_along_axis(added, order, np.diff(filled.clip(max=spare), prepend=0), axis=1)
+        return np.minimum(self.lower + added, self.upper)
+
     def worst_prior(self, risks: ArrayLike) -> Prior:
         """Nature's best reply: the prior of the box that maximises `prior @ risks`.
 
         Every class gets its lower bound, and the rest goes to the riskiest classes first.
         """
-        prior = self.lower.copy()
-        for k in np.argsort(-self._per_class(risks, "risks"), kind="stable"):
-            prior[k] = min(self.upper[k], prior[k] + max(1 - prior.sum(), 0))
-        return prior
+        return self.worst_priors(self._per_class(risks, "risks")[None])[0]
 
     def worst_risk(self, risks: ArrayLike) -> float:
         """The largest risk over the box, of a rule with these class-conditional risks."""
@@ -146,6 +159,15 @@ def box_for(n_classes: int, box: Box | None) -> Box:
     if box.n_classes != n_classes:
         raise ValueError(f"The box bounds {box.n_classes} classes, but there are {n_classes}.")
     return box
+
+
+def solve_beta(
+    solve: Callable[[Box], Any], training_prior: Prior, minimax_prior: Prior, beta: float
+) -> tuple[Box, Any]:
+    """B_beta, and what `solve` makes of it: Bayes's rule at beta = 0, and minimax at 1."""
+    box = Box.from_beta(training_prior, minimax_prior, beta)
+    # At beta = 1 the minimax prior is on the box's edge, where other rules tie with minimax.
+    return box, solve(Box.simplex(box.n_classes) if beta == 1 else box)
 
 
 def _uniform_shares(total: float, caps: Array, n: int, rng: np.random.Generator) -> Array:

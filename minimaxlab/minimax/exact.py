@@ -10,7 +10,7 @@ from minimaxlab.checks import Array
 from minimaxlab.minimax.accelerator import accelerated
 from minimaxlab.minimax.box import Box, box_for
 from minimaxlab.minimax.problem import DiscreteProblem, Prior, Risks, Rule
-from minimaxlab.minimax.tolerances import GAP, require_solved
+from minimaxlab.minimax.programs import GAP, require_solved
 from minimaxlab.records import Record
 
 

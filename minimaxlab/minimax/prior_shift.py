@@ -1,5 +1,7 @@
 """What unlabelled rows say of the prior: their profiles have the shares `prior @ likelihoods`."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import linprog
@@ -9,8 +11,17 @@ from minimaxlab.checks import InfeasibleError
 from minimaxlab.limits import binomial_limits
 from minimaxlab.minimax.box import Box
 from minimaxlab.minimax.problem import Prior
+from minimaxlab.records import Record
 
 INFEASIBLE = 2  # the status that `linprog` gives
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PriorEstimate(Record):
+    """The class proportions of some unlabelled rows, in sorted label order."""
+
+    prior: Prior  #: the likeliest, with one imagined row for each class
+    box: Box  #: it holds the true prior with probability 1 - delta, if only the prior has shifted
 
 
 def em_prior(likelihoods: ArrayLike, counts: ArrayLike, imagined: float = 0) -> Prior:

@@ -141,6 +141,16 @@ def loss_variances(confusion: Array, loss: Array) -> Array:
     return confusion_risks(confusion, deviations**2)
 
 
+def standard_errors(confusion: Array, loss: Array, sizes: Array) -> Array:
+    """Of each class's mean loss.
+
+    Two imagined rows a class, shared among the decisions, keep "no errors" from looking certain.
+    """
+    with np.errstate(invalid="ignore"):  # a class that was never held out
+        rows = confusion / confusion.sum(axis=1, keepdims=True) * sizes[:, None]
+    return np.sqrt(loss_variances(rows + 2 / len(loss), loss) / sizes)
+
+
 def _class_table(values: ArrayLike, name: str) -> Array:
     if len(shape := getattr(values, "shape", ())) == 2:
         checks.table_size(*shape)  # before the copy below

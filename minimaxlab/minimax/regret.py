@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from minimaxlab.minimax.admissibility import admissible
 from minimaxlab.minimax.box import Box, box_for
 from minimaxlab.minimax.problem import DiscreteProblem, Prior, Risks, Rule
-from minimaxlab.minimax.rule_program import best_rule, in_units, risk_rows
+from minimaxlab.minimax.programs import admissible, best_rule, in_units, risk_rows
 from minimaxlab.records import Record
 
 

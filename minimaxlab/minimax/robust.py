@@ -10,7 +10,7 @@ from minimaxlab import checks
 from minimaxlab.checks import Array
 from minimaxlab.minimax.box import Box, box_for
 from minimaxlab.minimax.problem import DiscreteProblem, Risks, Rule
-from minimaxlab.minimax.rule_program import best_rule, in_units
+from minimaxlab.minimax.programs import best_rule, in_units
 from minimaxlab.records import Record
 
 

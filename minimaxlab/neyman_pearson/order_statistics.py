@@ -21,7 +21,7 @@ from minimaxlab.limits import binomial_limits as binomial_limits
 def safe_threshold(scores: ArrayLike, alpha: float, delta: float) -> Any:
     """The k-th smallest of the held-out protected scores, with k from `threshold_rank`.
 
-    The scores are numbers, or records that sort, as from `ties.untied`.
+    The scores are numbers, or records that sort, as from `coins.untied`.
 
     >>> print(safe_threshold(np.arange(1, 101), alpha=0.1, delta=0.05))
     96.0

@@ -1,19 +1,13 @@
 """NP-ROC bands (Tong, Feng and Li, 2018): the power that comes with each guaranteed level."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from minimaxlab import checks
 from minimaxlab.checks import Array, Seed
-from minimaxlab.inputs.labels import scorer_labels
-from minimaxlab.inputs.sample import read_sample
-from minimaxlab.inputs.splits import one_for_each_unit
 from minimaxlab.limits import binomial_limits
-from minimaxlab.neyman_pearson.binary import protected_number
-from minimaxlab.neyman_pearson.scorers import Scorer
 from minimaxlab.records import Record
 
 
@@ -63,39 +57,6 @@ def band_from_scores(
     others_above = np.cumsum(is_other)[~is_other]  # for each protected score as the threshold
     _, alphas = binomial_limits(np.arange(len(protected)), len(protected), delta)
     return NPBand(alphas, *binomial_limits(others_above, len(other), delta))
-
-
-def np_roc_band(
-    estimator: Any,
-    X: Any,
-    y: Any,
-    *,
-    groups: Any = None,
-    protected: Any = None,
-    delta: float = 0.05,
-    random_state: Seed = None,
-) -> NPBand:
-    """Fit a scorer on half of each class, and take its band from the other half.
-
-    `estimator`, `groups` and `protected` are as in `NPThresholdClassifier`: a held-out group
-    gives one row of each class that it has. A frozen scorer or a function is judged on all rows.
-    """
-    sample, seed = read_sample(X, y, groups), checks.seed(random_state)
-    k, units = protected_number(protected, sample.classes), sample.units
-    scorer = Scorer(estimator, *scorer_labels(sample.classes)[[k, 1 - k]].tolist())
-    rng = np.random.default_rng(seed)
-    held_out = [one_for_each_unit(np.flatnonzero(sample.y == j), units, rng) for j in (k, 1 - k)]
-    if not scorer.is_fixed:
-        first, second = (units[places] for places in held_out)
-        is_training = np.isin(units, np.r_[first[::2], second[~np.isin(second, first)][::2]])
-        held_out = [places[~is_training[places]] for places in held_out]
-        if min(map(len, held_out)) == 0 or len(np.unique(sample.y[is_training])) < 2:
-            raise ValueError("Each class needs rows to train on, and other rows to hold out.")
-        scorer.fit(sample.take(np.flatnonzero(is_training)), seed)
-    first, second = (
-        np.nan_to_num(scorer.scores(sample.rows.take(i))) for i in held_out
-    )  # inf is large
-    return band_from_scores(first, second, delta, rng)
 
 
 def compare_bands(first: NPBand, second: NPBand) -> BandComparison:

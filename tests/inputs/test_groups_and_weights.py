@@ -11,7 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import minimaxlab as ml
-from minimaxlab.inputs.splits import one_for_each_unit, stratified_splits
+from minimaxlab.classifiers.splits import one_for_each_unit, stratified_splits
 
 
 def visits(n_patients, n_visits, seed):

@@ -13,7 +13,6 @@ from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression
 
 import minimaxlab as ml
-from minimaxlab.minimax.plug_in import _rescaled
 from tests import games
 
 MEANS, GRID = np.array([0, 1.5, 4]), np.linspace(-5, 9, 701)
@@ -63,7 +62,7 @@ def test_rescaling_is_the_projection_that_keeps_ratios():
     for seed in range(100):
         rng = np.random.default_rng(seed)
         box, weights = games.random_box(rng, 4), rng.random(4) ** 4
-        prior = _rescaled(weights, box)
+        prior = box.rescale(weights)
         assert box.contains(prior)
 
         def divergence(p, weights=weights):

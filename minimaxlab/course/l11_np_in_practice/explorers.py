@@ -12,6 +12,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from minimaxlab import checks
 from minimaxlab.checks import Array
+from minimaxlab.classifiers.threshold import np_roc_band
 from minimaxlab.course.kit.controls import ladder, menu, slider
 from minimaxlab.course.kit.explorer import Explorer
 from minimaxlab.course.kit.style import (
@@ -36,7 +37,7 @@ from minimaxlab.neyman_pearson.order_statistics import (
     threshold_rank,
     violation_probability,
 )
-from minimaxlab.neyman_pearson.roc import NPBand, np_roc_band
+from minimaxlab.neyman_pearson.roc import NPBand
 from minimaxlab.neyman_pearson.surrogates import DRAWN
 
 SIZES = [10, 20, 30, 59, 100, 200, 379, 557, 1000, 2000, 5000, 10_000, 100_000]

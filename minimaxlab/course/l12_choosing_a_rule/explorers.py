@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from minimaxlab.classifiers.discretizers import ScoreDiscretizer
 from minimaxlab.course.kit.controls import range_slider, slider
 from minimaxlab.course.kit.explorer import Explorer
 from minimaxlab.course.kit.shapes.prior_axis import draw_bayes_curve
@@ -25,12 +26,10 @@ from minimaxlab.course.l12_choosing_a_rule.picks import Pick, pick_bayes, pick_c
 from minimaxlab.datasets.problems import CLINIC_CLASSES
 from minimaxlab.datasets.tables import load_framingham
 from minimaxlab.inputs.sample import Sample, read_sample
-from minimaxlab.inputs.settings import read_loss
+from minimaxlab.inputs.settings import read_loss, read_protected
 from minimaxlab.minimax.box import Box
-from minimaxlab.minimax.discretizers import ScoreDiscretizer
 from minimaxlab.minimax.problem import DiscreteProblem, count_table
 from minimaxlab.minimax.risk_set import error_costs, risk_set
-from minimaxlab.neyman_pearson.binary import protected_number
 from minimaxlab.scores.blend import Blend
 
 
@@ -48,7 +47,7 @@ def four_rules(
         (X, y), scorer = load_framingham(return_X_y=True), None  # a straight score does as well
         y, protected = np.take(CLINIC_CLASSES, y), "sick" if protected is None else protected
     problem, classes, own_share = _profile_problem(read_sample(X, y, groups), loss, scorer)
-    k, (first, second) = protected_number(protected, classes), map(class_name, classes.tolist())
+    k, (first, second) = read_protected(protected, classes), map(class_name, classes.tolist())
     minimax = pick_minimax(problem)
 
     figure, (plane, lines) = new_figure(2, height=3.6, width_ratios=[2, 3])

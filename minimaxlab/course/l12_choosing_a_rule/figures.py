@@ -17,9 +17,9 @@ from minimaxlab.course.kit.words import class_name
 from minimaxlab.course.l12_choosing_a_rule.picks import pick_bayes, pick_capped, pick_minimax
 from minimaxlab.datasets.problems import clinic_problem
 from minimaxlab.evaluation.comparison import RuleComparison, compare_rules
-from minimaxlab.inputs.sheets import split_sheet
 from minimaxlab.minimax.box import Box
 from minimaxlab.minimax.risk_set import risk_set
+from minimaxlab.spreadsheets.sheets import split_sheet
 
 CAP_LINE: dict = {"color": INK, "linestyle": ":", "linewidth": 1.6}
 BOUND_MARK: dict = {"color": INK, "marker": "_", "markersize": 11, "linestyle": "", "zorder": 6}

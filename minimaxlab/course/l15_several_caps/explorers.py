@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.colors import ListedColormap
 
 from minimaxlab.checks import InfeasibleError
+from minimaxlab.classifiers.several_caps import NPMulticlassClassifier
 from minimaxlab.course.kit.controls import ladder, slider
 from minimaxlab.course.kit.default_problems import three_classes
 from minimaxlab.course.kit.explorer import Explorer
@@ -26,8 +27,7 @@ from minimaxlab.course.kit.words import in_brackets, names_for
 from minimaxlab.course.l15_several_caps.models import CLASSES, PROFILES, TRIAGE, closeness, squares
 from minimaxlab.datasets.synthetic import TRIANGLE, three_gaussians
 from minimaxlab.minimax.problem import DiscreteProblem
-from minimaxlab.several_caps.classifier import NPMulticlassClassifier
-from minimaxlab.several_caps.program import solve_capped
+from minimaxlab.neyman_pearson.capped import solve_capped
 
 
 @styled

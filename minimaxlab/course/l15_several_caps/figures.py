@@ -3,14 +3,14 @@
 import numpy as np
 from scipy.spatial import KDTree
 
+from minimaxlab.classifiers.several_caps import NPMulticlassClassifier
 from minimaxlab.course.kit.picture import Picture
 from minimaxlab.course.kit.style import GREY, LEVEL_LINE, NP, class_color, dot, new_figure, styled
 from minimaxlab.course.kit.words import in_brackets
 from minimaxlab.course.l15_several_caps.models import CLASSES, PROFILES, TRIAGE, closeness, squares
 from minimaxlab.datasets.synthetic import three_gaussians
 from minimaxlab.minimax.problem import DiscreteProblem, count_table
-from minimaxlab.several_caps.classifier import NPMulticlassClassifier
-from minimaxlab.several_caps.program import solve_capped
+from minimaxlab.neyman_pearson.capped import solve_capped
 
 CAPS = {0: 0.15, 1: 0.2}
 

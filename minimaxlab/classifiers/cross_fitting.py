@@ -1,0 +1,182 @@
+"""Likelihoods from five models, each measured on the rows that it did not see.
+
+A figure from folds is true only of the folds' own models. So those are the ones that are kept:
+nothing is fitted again on all the rows.
+"""
+
+from collections.abc import Iterator
+from typing import Any, Self
+
+import numpy as np
+from scipy.special import log_softmax, logit, softmax
+
+from minimaxlab.checks import Array, Seed
+from minimaxlab.classifiers.base import Classifier
+from minimaxlab.classifiers.blend import BLEND, Blend
+from minimaxlab.classifiers.calibration import calibrate, normal_logs
+from minimaxlab.classifiers.scorer import Scorer, fit_scorer, is_fixed
+from minimaxlab.classifiers.splits import N_FOLDS, enough_rows, stratified_splits
+from minimaxlab.inputs.columns import read_new_rows
+from minimaxlab.inputs.rows import Rows
+from minimaxlab.inputs.sample import Sample
+from minimaxlab.progress import progress
+
+
+class CrossFitted(Classifier):
+    """A scorer, fitted once for each fold, and calibrated on the held-out rows.
+
+    Attributes
+    ----------
+    models_ : the folds' models; just one if the scorer is frozen, or a function
+    calibration_ : how their scores become likelihoods
+    """
+
+    def __init__(self, estimator: Any = BLEND, random_state: Seed = None) -> None:
+        self.estimator = estimator
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any) -> Self:
+        self.cross_fit(X, y)
+        return self
+
+    def cross_fit(self, X: Any, y: Any = None) -> Array:
+        """Fit, and give each row's n x K log-likelihoods by the model that did not see it."""
+        with self._fitting(X, y) as sample:
+            splits = stratified_splits(sample.y, N_FOLDS, self.seed_, sample.groups)
+            splits = [] if is_fixed(self.estimator) else splits
+            parts = (sample.take(training) for training, _ in progress(splits, "Cross-fitting"))
+            self.models_ = [self._fit_one(part, sample) for part in (parts if splits else [sample])]
+            # The last model also scores what no fold holds out, such as the only row of a class.
+            fold = np.full(len(sample), len(self.models_) - 1)
+            for number, (_, test) in enumerate(splits):
+                fold[test] = number
+            return self._calibrate(self._by_model(sample.rows, fold), sample)
+
+    def scores(self, rows: Rows) -> Array:
+        """n x K log-likelihoods, up to a constant for each row: the mean of the models'."""
+        return sum(self.each_fold(rows)) / len(self.models_)
+
+    def each_fold(self, rows: Rows) -> Iterator[Array]:
+        return (self._log_likelihoods(model.scores(rows)) for model in self.models_)
+
+    def one_fold(self, rows: Rows) -> Array:
+        """By the one model that a hash of each row picks. These are spread as held-out ones are."""
+        fold = (rows.keys % len(self.models_)).astype(int)
+        return self._log_likelihoods(self._by_model(rows, fold))
+
+    def predict_proba(self, X: Any) -> Array:
+        """Under the class proportions of the training set."""
+        return softmax(self.scores(read_new_rows(self, X)) + np.log(self.calibration_.shares), 1)
+
+    def predict(self, X: Any) -> np.ndarray:
+        chances = self.predict_proba(X)
+        return self.classes_[chances.argmax(axis=1)]
+
+    @property
+    def fitted(self) -> list:
+        """The user's scorer, as each fold fitted it. The default is this whole object."""
+        return [self] if self._is_blend else [model.scorer.model for model in self.models_]
+
+    @property
+    def scores_each_class(self) -> bool:
+        """Or had the classes to be read from some other scores? Between two, one will do."""
+        return self.normal_ is None or len(self.classes_) in (2, len(self.normal_[0]))
+
+    @property
+    def name(self) -> str:
+        if not self._is_blend:
+            return self.models_[0].scorer.name
+        members, weights = self.models_[0].members, self.calibration_.weights[:-1]
+        if len(members) == 1:
+            return members[0].name
+        shares = zip(members, weights / weights.sum(), strict=True)
+        return "a blend of " + ", ".join(f"{member.name} ({share:.0%})" for member, share in shares)
+
+    @property
+    def _is_blend(self) -> bool:
+        return isinstance(self.estimator, str) and self.estimator == BLEND
+
+    def _fit_one(self, part: Sample, sample: Sample) -> Any:
+        if self._is_blend:
+            return Blend(part, self.seed_)
+        common = sample.rows.take(enough_rows(sample.y, self.seed_, size=1000))
+        return OnOneScale(fit_scorer(self.estimator, part, self.seed_), common, sample.shares)
+
+    def _by_model(self, rows: Rows, fold: Array) -> Array:
+        """Each row's scores, by the model with its number."""
+        parts = [
+            self.models_[f].scores(rows.take(np.flatnonzero(fold == f))) for f in np.unique(fold)
+        ]
+        return np.concatenate(parts)[np.argsort(np.argsort(fold, kind="stable"))]
+
+    def _calibrate(self, scores: Array, sample: Sample) -> Array:
+        rows = enough_rows(sample.y, self.seed_)
+        self.normal_ = normal_logs(scores, sample) if scores.ndim == 2 else None
+        if self._is_blend:
+            kept = _members_that_help(scores, sample, rows)
+            scores = scores[:, :, kept]
+            for model in self.models_:
+                model.keep(kept)
+        self.calibration_ = calibrate(self._as_logs(scores), sample, rows)
+        return self._log_likelihoods(scores)
+
+    def _as_logs(self, scores: Array) -> Array:
+        if self.normal_ is None:
+            return scores
+        return log_softmax(scores @ self.normal_[0] + self.normal_[1], axis=1)[:, :, None]
+
+    def _log_likelihoods(self, scores: Array) -> Array:
+        return self.calibration_.log_likelihoods(self._as_logs(scores))
+
+
+class OnOneScale:
+    """One fold's scorer. Margins are in units of their own, so all folds standardise theirs on
+    the same rows. Probabilities are moved to equal priors."""
+
+    def __init__(self, scorer: Scorer, common: Rows, shares: Array) -> None:
+        self.scorer, scores = scorer, scorer.scores(common).astype(float)
+        self.prior = shares if scores.shape[1] == len(shares) and _are_logs(scores) else None
+        self.is_chance = scores.shape[1] == 1 and 0 <= scores.min() <= scores.max() <= 1
+        margins = self._margins(scores)
+        margins = margins.clip(*np.quantile(margins, [0.01, 0.99], axis=0))  # outliers set no unit
+        self.center, self.unit = margins.mean(axis=0), np.sqrt(margins.var(axis=0).mean()) or 1
+
+    def scores(self, rows: Rows) -> Array:
+        """n x K x 1 log-probabilities, or n x C margins."""
+        scores = self.scorer.scores(rows).astype(float)
+        if self.prior is None:
+            return ((self._margins(scores) - self.center) / self.unit).clip(-10, 10)
+        logs = scores - np.log(np.where(self.prior > 0, self.prior, 1))
+        return np.log(softmax(logs, axis=1) + 1e-12)[:, :, None]
+
+    def _margins(self, scores: Array) -> Array:
+        scores = logit(scores.clip(1e-9, 1 - 1e-9)) if self.is_chance else scores.clip(-1e99, 1e99)
+        return scores - scores.mean(axis=1, keepdims=True) if scores.shape[1] > 1 else scores
+
+
+def cross_fit(estimator: Any, sample: Sample, seed: int) -> tuple[CrossFitted, Array]:
+    """The models, and the held-out log-likelihoods. Classifiers of one sample share the work."""
+    if (key := (id(estimator), seed)) not in sample.memo:
+        models = CrossFitted(estimator, seed)
+        sample.memo[key] = models, models.cross_fit(sample)
+    return sample.memo[key]
+
+
+def _are_logs(scores: Array) -> bool:
+    """Of probabilities, perhaps among more classes than ours."""
+    return bool(scores.max() <= 0 and np.isclose(np.exp(scores).sum(axis=1).max(), 1, atol=0.01))
+
+
+def _members_that_help(scores: Array, sample: Sample, rows: Array) -> Array:
+    """The first alone, unless all together beat its log loss by a standard error."""
+    y, choices = sample.y[rows], [scores[:, :, :1], scores]
+    fits = [calibrate(choice, sample, rows) for choice in choices]
+    alone, together = (
+        fit.log_likelihoods(choice[rows])[np.arange(len(y)), y]
+        for fit, choice in zip(fits, choices, strict=True)
+    )
+    gains = [(together - alone)[y == k] for k in range(len(sample.classes))]
+    error = np.sqrt(np.sum([gain.var() for gain in gains] / sample.sizes))
+    flattery = 2 * np.mean(1 / sample.sizes)  # two more weights were fitted to the same rows
+    is_better = sum(gain.mean() for gain in gains) - flattery > error
+    return np.flatnonzero(fits[1].weights[: scores.shape[2] if is_better else 1])

@@ -1,0 +1,82 @@
+"""Policies: a few arrays each, which turn the evidence on some rows into decisions."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import softmax
+
+from minimaxlab.checks import Array, Indices
+from minimaxlab.classifiers.coins import untied
+from minimaxlab.minimax.cautious import decisions
+from minimaxlab.minimax.problem import Prior, Rule
+from minimaxlab.neyman_pearson.two_steps import first_step, second_step
+from minimaxlab.records import Record
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PlugIn(Record):
+    """From n x K log-likelihoods: Bayes's decision at a prior."""
+
+    prior: Prior
+    loss: Array
+    rule: Rule  #: K x K: what becomes of each decision. The identity, unless it is hedged
+
+    def profiles(self, logs: Array) -> Indices:
+        return decisions(np.exp(logs), self.prior, self.loss)
+
+    def chances(self, logs: Array) -> Array:
+        return self.rule[self.profiles(logs)]
+
+    def posterior(self, logs: Array) -> Array:
+        return softmax(logs + np.log(self.prior + 1e-48), axis=1)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TableRule(Record):
+    """From profile numbers. Both tables have a last row for -1, a profile first met at predict."""
+
+    decisions: Rule
+    posteriors: Array
+
+    def chances(self, profiles: Indices) -> Array:
+        return self.decisions[profiles]
+
+    def posterior(self, profiles: Indices) -> Array:
+        return self.posteriors[profiles]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Cuts(Record):
+    """From n x K scores: a row goes to a capped class, and leaves it if its lead passes a cut."""
+
+    capped: Indices
+    offsets: Array  #: one for each capped class
+    step: float  #: of the grid on which leads are compared
+    cuts: np.recarray  #: an untied lead for each class
+
+    def leads(self, scores: Array) -> tuple[Indices, Indices, Array]:
+        """Each row's capped class, its uncapped rival, and the rival's lead."""
+        if scores.shape[1] == 1:  # it is high for the second of two classes
+            scores = np.c_[np.zeros_like(scores), scores]
+        first = first_step(scores, self.capped, self.offsets)
+        return first, *second_step(scores, self.capped, first)
+
+    def excess(self, first: Indices, leads: Array, draws: Array) -> Array:
+        """How far each lead lies above its cut. Draws differ by under 1, and so only split ties."""
+        row, cut = untied(leads, draws, self.step), self.cuts[first]
+        return self.step * ((row.cell - cut.cell) + (row.tie - cut.tie))
+
+    def decide(self, scores: Array, draws: Array) -> Indices:
+        first, rival, leads = self.leads(scores)
+        return np.where(self.excess(first, leads, draws) > 0, rival, first)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Vote(Record):
+    """From n x M votes, which are positive for the class that is not protected."""
+
+    weights: Array
+
+    def tally(self, votes: Array) -> Array:
+        # Rounded, so that a tied vote is exactly 0 in any batch, and so says "protected".
+        return (votes @ self.weights).round(9)

@@ -1,0 +1,126 @@
+"""The two ways to a Bayes or minimax rule: from held-out likelihoods, and from a table."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from minimaxlab.checks import Array, shares_of_class
+from minimaxlab.classifiers.gauges import ScoreGauge
+from minimaxlab.classifiers.goal import Goal, HeldOutRisk
+from minimaxlab.classifiers.policies import PlugIn, TableRule
+from minimaxlab.classifiers.splits import ENOUGH_ROWS, enough_rows
+from minimaxlab.inputs.rows import row_keys
+from minimaxlab.inputs.sample import Sample
+from minimaxlab.minimax import cautious
+from minimaxlab.minimax.box import Box
+from minimaxlab.minimax.problem import (
+    DiscreteProblem,
+    Prior,
+    Rule,
+    confusion_risks,
+    count_table,
+    loss_variances,
+    standard_errors,
+)
+
+NEAR = 1.3  # a row is near the border if its two cheapest decisions are within this factor
+
+
+@dataclass(frozen=True, eq=False)
+class Solved:
+    """A policy, and what a classifier reports of it."""
+
+    policy: Any
+    problem: DiscreteProblem
+    box: Box
+    prior: Prior
+    rule: Rule
+    held_out: tuple[Array, Array] | None  #: each class's risk, and its standard error
+
+
+def from_scores(logs: Array, sample: Sample, goal: Goal, seed: int) -> Solved:
+    """Bayes's rule at the cautious prior. Its table has a profile for each decision."""
+    rows, loss = enough_rows(sample.y, seed, 5 * ENOUGH_ROWS), goal.loss
+    likelihoods, y = np.exp(logs[rows]), sample.y[rows]
+    weights = shares_of_class(sample.share_of_class[rows], y)
+    sizes = np.minimum(sample.sizes, np.bincount(y))
+
+    find = partial(cautious.cautious_prior, likelihoods, y, loss, weights=weights, sizes=sizes)
+    box, prior = goal.prior(find)
+    counts, problem = _decision_table(likelihoods, y, weights, prior, loss)
+    said = cautious.decisions(likelihoods, prior, loss)
+    table = cautious.estimated_table(likelihoods, y, said, weights, goal.cautions)
+    rule = goal.hedge(
+        problem, box, confusion_risks(table, loss), loss_variances(table, loss), sizes
+    )
+    held_out = _risks_and_errors(counts @ rule, loss, sizes)
+    return Solved(PlugIn(prior, loss, rule), problem, box, prior, rule, held_out)
+
+
+def from_table(
+    problem: DiscreteProblem, folds: HeldOutRisk, sample: Sample, goal: Goal, hedges: bool
+) -> Solved:
+    """The exact solution. If it `hedges`, the folds must show that it beats a blind coin."""
+    (box, prior, rule), held_out = goal.solve(problem), None
+    if (confusion := folds.confusion) is not None:
+        if hedges:
+            risks = np.fmax(problem.conditional_risks(rule), confusion_risks(confusion, goal.loss))
+            own = loss_variances(problem.likelihoods, goal.loss @ rule.T)
+            mixture = goal.hedge(problem, box, risks, np.fmax(own, folds.variances), sample.sizes)
+            rule, confusion = rule @ mixture, confusion @ mixture
+        held_out = _risks_and_errors(confusion, goal.loss, sample.sizes)
+    return Solved(table_rule(problem, box, prior, rule), problem, box, prior, rule, held_out)
+
+
+def at_prior(prior: Prior, problem: DiscreteProblem, gauge: Any) -> Solved:
+    """Bayes's rule at another prior, on the evidence that a fitted classifier has kept."""
+    box, loss = Box(prior, prior), problem.loss
+    if not isinstance(gauge, ScoreGauge):
+        rule = problem.bayes_rule(prior)
+        return Solved(table_rule(problem, box, prior, rule), problem, box, prior, rule, None)
+    counts, problem = _decision_table(gauge.likelihoods, gauge.y, gauge.shares, prior, loss)
+    rule, held_out = np.eye(len(prior)), _risks_and_errors(counts, loss, gauge.sizes)
+    return Solved(PlugIn(prior, loss, rule), problem, box, prior, rule, held_out)
+
+
+def table_rule(problem: DiscreteProblem, box: Box, prior: Prior, rule: Rule) -> TableRule:
+    """Of a profile that is first met at predict, only the prior is known."""
+    unseen = np.eye(len(prior))[(prior @ problem.loss).argmin()]
+    prior = prior if prior.min() > 1e-9 else box.project(np.zeros(len(prior)))
+    return TableRule(np.vstack([rule, unseen]), np.vstack([problem.posterior(prior), prior]))
+
+
+def cuts_ties(solved: Solved, logs: Array, sample: Sample, n_models: int) -> bool:
+    """Whether the border runs through a lump of tied scores, which only a coin could split.
+
+    A lump counts if it holds more of some class than two standard errors of that class's risk.
+    """
+    if (solved.box.lower == solved.box.upper).all():  # at one prior, a coin gains nothing
+        return False
+    costs = np.sort(np.exp(logs) * solved.prior @ solved.problem.loss, axis=1)
+    near = np.flatnonzero(costs[:, 1] <= NEAR * costs[:, 0])
+    cases = pd.DataFrame({"y": sample.y[near], "score": row_keys(logs[near].round(9))})
+    lumps = cases.assign(unit=sample.units[near]).drop_duplicates().value_counts(["y", "score"])
+    y, sizes = lumps.index.get_level_values("y").to_numpy(), sample.n_units
+    # Only rows that one model scored can tie, and two rows share a model once in n_models.
+    chance_of_a_tie = n_models * np.bincount(y, lumps * (lumps - 1), len(sizes)) / sizes**2
+    return bool((chance_of_a_tie > 1 / sizes).any())
+
+
+def _decision_table(
+    likelihoods: Array, y: Array, weights: Array, prior: Prior, loss: Array
+) -> tuple[Array, DiscreteProblem]:
+    """Held-out shares by class and decision: as counted, and with caution for a dear class."""
+    said, K = cautious.decisions(likelihoods, prior, loss), len(loss)
+    counts = count_table(y, said, K, K, weights)
+    expected = cautious.expected_table(likelihoods, said, K, weights)
+    table = cautious.raised_toward(expected, counts, cautious.caution(loss))
+    return counts, DiscreteProblem.from_counts(table, loss)
+
+
+def _risks_and_errors(confusion: Array, loss: Array, sizes: Array) -> tuple[Array, Array]:
+    risks = np.where(sizes > 1, confusion_risks(confusion, loss), np.nan)
+    return risks, standard_errors(confusion, loss, sizes)

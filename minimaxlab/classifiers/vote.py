@@ -1,0 +1,249 @@
+"""The classifier of Rigollet and Tong: a weighted vote under a strict constraint."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from math import ceil
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from minimaxlab import checks
+from minimaxlab.checks import Array, InfeasibleError, Seed, quoted
+from minimaxlab.classifiers.caps import coins_for, naming
+from minimaxlab.classifiers.encoding import Encoder
+from minimaxlab.classifiers.policies import Vote
+from minimaxlab.classifiers.protected import ProtectedClassifier
+from minimaxlab.classifiers.splits import apart_from, hold_out
+from minimaxlab.inputs.rows import Rows
+from minimaxlab.inputs.sample import Sample
+from minimaxlab.neyman_pearson.margins import (
+    GUARANTEED,
+    Phi,
+    constraint_level,
+    least_protected_rows,
+)
+from minimaxlab.neyman_pearson.stumps import AIMS, Stumps, learn_stumps
+from minimaxlab.neyman_pearson.surrogates import DRAWN, SURROGATES, Surrogate
+from minimaxlab.neyman_pearson.vote_model import VoteModel
+
+STUMP_PARTS = 5  # default stumps are learned on one part in five of each class
+
+
+class NPVoteClassifier(ProtectedClassifier):
+    """The weighted vote with the least surrogate type II error, under a cap on type I.
+
+    The sample's surrogate type I error is held to alpha minus a margin, so the true one is at most
+    alpha with probability 1 - delta. At alpha = 0.1, with 10 base classifiers, that takes 19,173
+    protected rows; 1,199 with `constraint="tight"`; and 265 with `randomized=True`.
+
+    Parameters
+    ----------
+    base_classifiers : list, optional
+        Fitted classifiers, or functions from X to votes in [-1, 1] (or booleans), positive for
+        the other class. They must not have been built from the rows given to `fit`. By default,
+        the constant -1 and nine stumps are learned on a fifth of the rows, set aside for them.
+    alpha : the cap on the share of the protected class that is misclassified
+    delta : the chance, over training sets, of missing that cap
+    surrogate : "hinge", "logit", "exponential", a `Surrogate`, or "zero-one"
+        The last is Cannon's program: it picks one base classifier, by 0-1 errors.
+    constraint : "strict", "tight", "empirical" or "relaxed"
+        "strict" is Rigollet and Tong's margin, and "tight" the hinge's own, a quarter as wide.
+        The last two hold the sample to alpha and to alpha + `relaxation`. They are for
+        comparison, and guarantee nothing.
+    randomized : bool
+        For each row, draw one base classifier with the weights as its chances, and follow its
+        sign. The program and the cap are then on true errors, as means over that draw. It needs
+        the hinge, and has one margin, sqrt(log(M / delta) / (2 N-)), for "strict" and "tight".
+    relaxation : float, optional
+        Cannon's epsilon_0; by default sqrt(log(2M / delta) / (2 N-)).
+    protected : label, optional
+        By default the first in sorted order, so that type I error is the false positive rate.
+    random_state : int, optional
+        Seeds the split for the default stumps, and the draws.
+
+    Attributes
+    ----------
+    classes_, protected_, other_ : the labels
+    weights_ : the weight of each base classifier
+    level_, n_protected_ : what the sample's type I error was held to, and the rows that measured it
+    solution_ : the program's `NPSolution`
+    stumps_ : the default base classifiers, on the encoded columns
+
+    Examples
+    --------
+    >>> from minimaxlab.datasets import GaussianModel
+    >>> X, y = GaussianModel([3]).sample(100_000, 1000, random_state=0)
+    >>> round(NPVoteClassifier(alpha=0.2, random_state=0).fit(X, y).level_, 3)
+    0.151
+    >>> X, y = GaussianModel([3]).sample(557, 1000, random_state=0)
+    >>> round(NPVoteClassifier(alpha=0.2, randomized=True, random_state=0).fit(X, y).level_, 3)
+    0.123
+    """
+
+    def __init__(
+        self,
+        base_classifiers: Sequence[Any] | None = None,
+        *,
+        alpha: float = 0.05,
+        delta: float = 0.05,
+        surrogate: str | Surrogate = "hinge",
+        constraint: str = "strict",
+        randomized: bool = False,
+        relaxation: float | None = None,
+        protected: Any = None,
+        random_state: Seed = None,
+    ) -> None:
+        self.base_classifiers = base_classifiers
+        self.alpha = alpha
+        self.delta = delta
+        self.surrogate = surrogate
+        self.constraint = constraint
+        self.randomized = randomized
+        self.relaxation = relaxation
+        self.protected = protected
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+        """Fit, or raise `InfeasibleError` saying what the guarantee would need.
+
+        `groups` is as in `NPThresholdClassifier.fit`.
+        """
+        with self._fitting(X, y, groups) as sample:
+            k, phi, rng = self._read_settings(), self._loss(), np.random.default_rng(self.seed_)
+            with naming(sample, f"Protecting {self.protected_!r}"):
+                is_left = self._left_by_the_stumps(sample, k, rng)
+                protected = np.zeros(len(sample), bool)
+                left = np.flatnonzero(is_left)
+                protected[left[hold_out(sample.take(left), {k: slice(None)}, rng)[k]]] = True
+                other = (sample.y != k) & is_left
+                other = other if other.any() else sample.y != k  # a single row must serve twice
+                self.n_protected_ = int(protected.sum())
+                self.level_ = self._level(phi)  # alpha, less the margin
+
+                self.evidence_ = self._voters(sample.take(np.flatnonzero(~is_left)), k)
+                votes = self._votes(sample.rows)
+                self.solution_ = VoteModel(votes, protected, other).solve(self.level_, phi)
+            self.weights_ = self.solution_.weights
+            self.policy_ = Vote(self.weights_)
+
+            scores = self.policy_.tally(votes)
+            if self.randomized:
+                self._coins = coins_for(sample, self.seed_)
+                scores = DRAWN(scores) - self._coins.independent(sample.rows.keys, rng)
+            self._report(sample, scores[protected], scores[other])
+        return self
+
+    def __sklearn_clone__(self) -> Self:
+        twin = super().__sklearn_clone__()
+        twin.base_classifiers = self.base_classifiers  # cloning would have unfitted them
+        return twin
+
+    def _left_by_the_stumps(self, sample: Sample, k: int, rng: np.random.Generator) -> Array:
+        """Whether each row may choose the weights. The default stumps take a fifth of each class."""
+        if self.base_classifiers is not None:
+            if not isinstance(self.base_classifiers, list | tuple) or not self.base_classifiers:
+                raise ValueError(
+                    "base_classifiers must be a list of functions or fitted classifiers."
+                )
+            return np.ones(len(sample), bool)
+        if sample.n_units[k] < 2:
+            raise InfeasibleError(
+                "2 protected rows are needed, even with no guarantee; there is 1."
+            )
+        aside = hold_out(sample, dict.fromkeys([k, 1 - k], slice(None, None, STUMP_PARTS)), rng)
+        return np.isin(np.arange(len(sample)), apart_from(sample, *aside.values()))
+
+    def _voters(self, aside: Sample, k: int) -> Any:
+        if self.base_classifiers is not None:
+            return OwnVoters(self.base_classifiers, self.protected_, self.other_)
+        encoder = Encoder(scale=False)
+        self.stumps_ = learn_stumps(encoder.fit_transform(aside), aside.y == k, self.alpha)
+        return StumpVoters(encoder, self.stumps_)
+
+    def _report(self, sample: Sample, protected: Array, other: Array) -> None:
+        how = "of which one is drawn for each row" if self.randomized else "with no coin"
+        self._summary = "\n".join(
+            [
+                self._promise(sample, is_guaranteed=self.constraint in GUARANTEED),
+                self._errors(protected, other, "Where its weights were chosen,"),
+                f"The scores come from a vote of {len(self.weights_)} classifiers, {how}.",
+                f"The {self.constraint} constraint held the vote to {self.level_:.3g}, on "
+                f"{self.n_protected_:,} protected rows.",
+            ]
+        )
+
+    def _loss(self) -> Phi:
+        if self.randomized not in (False, True):
+            raise ValueError(f"randomized must be True or False, not {self.randomized!r}.")
+        if self.randomized:
+            if self.surrogate not in ("hinge", SURROGATES["hinge"]):
+                raise ValueError("randomized=True solves the hinge program: leave surrogate out.")
+            return DRAWN
+        if self.surrogate == DRAWN:
+            raise ValueError("For the drawn vote, leave surrogate out, and pass randomized=True.")
+        return self.surrogate
+
+    def _level(self, phi: Phi) -> float:
+        n_base = len(AIMS) + 1 if self.base_classifiers is None else len(self.base_classifiers)
+        terms = n_base, self.delta, phi, self.constraint
+        advice = "NPThresholdClassifier gives the same guarantee from far fewer rows."
+        share = 1 if self.base_classifiers else 1 - Fraction(1, STUMP_PARTS)  # left for the weights
+        if phi == "hinge":
+            drawn = ceil(least_protected_rows(self.alpha, n_base, self.delta, DRAWN) / share)
+            advice = f"With randomized=True, {drawn:,} would do. {advice}"
+        try:
+            if share < 1 and self.constraint in GUARANTEED:
+                in_all = ceil(least_protected_rows(self.alpha, *terms) / share)
+                advice = f"The stumps take a fifth first, so {in_all:,} are needed in all. {advice}"
+            return constraint_level(self.alpha, self.n_protected_, *terms, self.relaxation)
+        except InfeasibleError as error:
+            raise InfeasibleError(f"{error} {advice}") from None
+
+    def _score(self, rows: Rows, random_state: Seed) -> Array:
+        scores = self.policy_.tally(self._votes(rows))
+        if self.randomized:  # positive with the chance that the drawn classifier says "other"
+            return DRAWN(scores) - self._coins.for_prediction(rows.keys, random_state)
+        return scores
+
+    def _votes(self, rows: Rows) -> Array:
+        votes = self.evidence_.scores(rows)
+        return np.where(votes > 0, 1.0, -1.0) if self.randomized else votes
+
+
+@dataclass(frozen=True, eq=False)
+class StumpVoters:
+    encoder: Any
+    stumps: Stumps
+
+    def scores(self, rows: Rows) -> Array:
+        return self.stumps.votes(self.encoder.transform(rows))
+
+
+@dataclass(frozen=True, eq=False)
+class OwnVoters:
+    """A user's base classifiers, and the two labels."""
+
+    bases: Sequence[Any]
+    protected: Any
+    other: Any
+
+    def scores(self, rows: Rows) -> Array:
+        return np.column_stack([self._vote(j, base, rows) for j, base in enumerate(self.bases)])
+
+    def _vote(self, j: int, base: Any, rows: Rows) -> Array:
+        X, name = rows.as_given(), f"The votes of base_classifiers[{j}]"
+        if hasattr(base, "predict"):
+            labels = np.ravel(base.predict(X))
+            if strays := set(pd.unique(labels).tolist()) - {self.protected, self.other}:
+                raise ValueError(f"{name} include {quoted(strays)}, which is not a label of y.")
+            votes = labels == self.other
+        elif callable(base):
+            votes = np.ravel(base(X))
+        else:
+            raise ValueError(f"base_classifiers[{j}] is neither a function nor a classifier.")
+        if len(votes) not in (1, len(rows)):
+            raise ValueError(f"{name} number {len(votes)}, but X has {len(rows)} rows.")
+        signed = 2.0 * votes - 1 if votes.dtype == bool else votes
+        return np.broadcast_to(checks.votes(signed, name, ndim=1), len(rows))

@@ -1,0 +1,184 @@
+"""A minimax rule from estimated risks: Nature answers them as they might be, not as counted.
+
+Where a miss costs 100, one row moves a counted risk by more than the whole rule can gain. So each
+risk is estimated with care, and given the spread of its sampling error. The rule that is sought
+has the least *mean* worst-case risk over that spread.
+"""
+
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import ndtri
+
+from minimaxlab import checks
+from minimaxlab.checks import Array, Indices
+from minimaxlab.minimax.box import Box, box_for
+from minimaxlab.minimax.exact import MinimaxSolution, solve_minimax
+from minimaxlab.minimax.problem import (
+    DiscreteProblem,
+    Prior,
+    Risks,
+    confusion_risks,
+    count_table,
+    loss_variances,
+)
+
+HALF_A_ROW = 0.5  # stands in for the errors that a sample was too small to show
+N_STEPS, N_DRAWS = 80, 400
+
+
+def cautious_prior(
+    likelihoods: ArrayLike,
+    y: ArrayLike,
+    loss: ArrayLike | None = None,
+    box: Box | None = None,
+    *,
+    weights: ArrayLike | None = None,
+    sizes: ArrayLike | None = None,
+) -> Prior:
+    """The prior at which `MinimaxClassifier` decides: Nature's mean reply to its own Bayes rule.
+
+    Each step estimates the risks of the Bayes rule at the prior so far, draws risks that could be
+    the true ones, and moves toward the mean of Nature's best replies to those. With no box, a
+    class's share ends as the chance that it is the worst off. The rule is then::
+
+        ((likelihoods * prior) @ loss).argmin(axis=1)
+
+    Parameters
+    ----------
+    likelihoods : n x K, of held-out rows. Only the ratios within a row matter.
+    y : each row's class number, from 0 to K - 1
+    loss, box : as in `DiscreteProblem` and `solve_minimax`
+    weights : one for each row, if the rows are not to count equally within their class
+    sizes : the number of independent rows behind each class, if not those given
+
+    Examples
+    --------
+    >>> y = np.repeat([0, 1], 1000)
+    >>> x = np.random.default_rng(0).normal(3 * y)
+    >>> likelihoods = np.exp(-((x[:, None] - [0, 3]) ** 2) / 2)
+    >>> cautious_prior(likelihoods, y, [[0, 1], [100, 0]]).round(1)
+    array([0.7, 0.3])
+    """
+    likelihoods, y, weights, sizes = _checked(likelihoods, y, weights, sizes)
+    loss, box = checks.loss_matrix(loss, len(sizes)), box_for(len(sizes), box)
+    cautions, stakes = caution(loss), np.ptp(loss, axis=1)
+    guess = box.rescale(1 / (stakes + 1e-9 * (stakes.max() or 1)))  # a dear class needs less weight
+
+    def toward_the_reply(prior: Prior) -> Array:
+        said = decisions(likelihoods, prior, loss)
+        table = estimated_table(likelihoods, y, said, weights, cautions)
+        risks = possible_risks(confusion_risks(table, loss), loss_variances(table, loss), sizes)
+        reply = box.worst_priors(risks).mean(axis=0) + 0.01 * guess  # so no class is given away
+        return np.log((reply + 1e-300) / (prior + 1e-300))
+
+    return climb(toward_the_reply, box, box.rescale(guess**0.5))
+
+
+def climb(push: Callable[[Prior], Array], box: Box, start: Prior) -> Prior:
+    """Algorithm 1 with steps that multiply, so that a share may be tiny. The later half's mean."""
+    path = [start]
+    for n in range(2, N_STEPS + 1):
+        path.append(box.rescale(path[-1] * np.exp(push(path[-1]).clip(-1, 1) * 2 / n**0.85)))
+    return np.mean(path[N_STEPS // 2 :], axis=0)
+
+
+def decisions(likelihoods: Array, prior: Prior, loss: Array) -> Indices:
+    """Eq. (12), with each row as a profile of its own."""
+    return (likelihoods @ (prior[:, None] * loss)).argmin(axis=1)
+
+
+def estimated_table(
+    likelihoods: Array, y: Indices, said: Indices, weights: Array, cautions: Array
+) -> Array:
+    """K x K shares of each class by decision: the mean of two estimates, or for a dear class the
+    larger. One counts the class's own rows. The other is `expected_table`."""
+    K = likelihoods.shape[1]
+    counted = count_table(y, said, K, K, weights)
+    expected = expected_table(likelihoods, said, K, weights)
+    return raised_toward(np.maximum(counted, expected), (counted + expected) / 2, cautions)
+
+
+def expected_table(likelihoods: Array, profiles: Indices, n_profiles: int, weights: Array) -> Array:
+    """K x T shares, with every row counted for every class, by its posterior at equal priors.
+
+    It sees errors too rare to count, but trusts the likelihoods. Each class's `weights` sum to 1.
+    """
+    table = np.array([np.bincount(profiles, weights * each, n_profiles) for each in likelihoods.T])
+    return table / table.sum(axis=1, keepdims=True)
+
+
+def raised_toward(floor: Array | float, counts: Array, cautions: Array) -> Array:
+    """The counts, with each class's raised toward the floor as far as its caution says."""
+    return counts + cautions[:, None] * np.maximum(floor - counts, 0)
+
+
+def caution(loss: Array) -> Array:
+    """For each class: 0 if its errors cost at most twice a blind coin's risk, as under the 0-1
+    loss, and nearly 1 if they are far dearer."""
+    over_the_least = loss - loss.min(axis=1, keepdims=True)
+    ordinary = 2 * blind_coin(over_the_least).risk * (1 + 1e-6)
+    stakes = over_the_least.max(axis=1)
+    return 1 - np.divide(ordinary, stakes, out=np.ones(len(loss)), where=stakes > ordinary)
+
+
+def possible_risks(risks: Risks, variances: Array, sizes: Array) -> Array:
+    """Draws x K: what the true risks might be. One that rests on e errors is unsure by a factor of
+    about exp(1 / sqrt(e)). `variances` are those of the loss on one row."""
+    spread = np.sqrt(variances / (sizes * risks**2 + HALF_A_ROW * variances + 1e-300))
+    return risks * np.exp(spread * _normal_draws(len(risks)))
+
+
+def blind_coin(loss: Array, box: Box | None = None) -> MinimaxSolution:
+    """The best rule that does not look at the row."""
+    return solve_minimax(DiscreteProblem(np.ones((len(loss), 1)), loss), box)
+
+
+def hedged(
+    risks: Array, loss: Array, box: Box, worst: Callable[[Array], Array]
+) -> tuple[float, Array]:
+    """How often to follow a rule with these `possible_risks`, and the coin to toss otherwise.
+
+    It is always followed if it is expected to beat a blind coin. If not, it is mixed with that coin
+    or with the safest single decision, in the share that has the least mean `worst` case.
+    """
+    blind, safest = blind_coin(loss, box).rule[0], np.eye(len(loss))[worst(loss.T).argmin()]
+
+    def mean_worst(mixture: tuple[float, Array]) -> float:
+        return worst(mixture[0] * risks + (1 - mixture[0]) * loss @ mixture[1]).mean()
+
+    if mean_worst((1, blind)) <= mean_worst((0, blind)):
+        return 1.0, blind
+    return min(
+        [(0.0, blind), *((share, safest) for share in np.linspace(0, 1, 21))], key=mean_worst
+    )
+
+
+@cache
+def _normal_draws(n_classes: int) -> Array:
+    """The same evenly spread quantiles for every class, each in an order of its own."""
+    quantiles, rng = ndtri((np.arange(N_DRAWS) + 0.5) / N_DRAWS), np.random.RandomState(0)
+    return np.column_stack([rng.permutation(quantiles) for _ in range(n_classes)])
+
+
+def _checked(
+    likelihoods: ArrayLike, y: ArrayLike, weights: ArrayLike | None, sizes: ArrayLike | None
+) -> tuple:
+    table, classes = checks.non_negative(likelihoods, "likelihoods", 2), np.asarray(y)
+    (n, K), totals = table.shape, table.sum(axis=1)
+    checks.refuse(totals == 0, totals, "The sum of likelihoods", "some class must show the row")
+    if classes.shape != (n,) or set(np.unique(classes).tolist()) != set(range(K)):
+        raise ValueError(
+            f"y needs a class number for each of the {n} rows, and must have all of 0 to {K - 1}. "
+            "For labels, use np.unique(y, return_inverse=True)[1]."
+        )
+    classes, shares = classes.astype(np.intp), checks.row_shares(weights, n, "weights")
+    totals_by_class = np.bincount(classes, shares)
+    checks.refuse(totals_by_class == 0, totals_by_class, "The weight of class", "it needs some")
+    shares = checks.shares_of_class(shares, classes)
+    sizes = 1 / np.bincount(classes, shares**2) if sizes is None else sizes
+    if len(sizes := checks.non_negative(sizes, "sizes", 1)) != K:
+        raise ValueError(f"sizes needs one number for each of the {K} classes.")
+    return table / totals[:, None], classes, shares, sizes

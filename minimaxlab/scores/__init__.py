@@ -1,1 +1,0 @@
-"""Scores for both halves of the course: a user's own scorer, and the default blend."""

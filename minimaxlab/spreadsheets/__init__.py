@@ -1,0 +1,1 @@
+"""The reader of CSV files and workbooks, as people really save them."""
