@@ -1,6 +1,5 @@
 """The time and memory that each lesson takes from top to bottom, the kernel's start included."""
 
-import resource
 from pathlib import Path
 
 import nbformat
@@ -11,7 +10,7 @@ from benchmarks.measure import in_new_process, peak_megabytes, report, seconds
 
 def cost(path):
     notebook = nbformat.read(path, as_version=4)
-    return seconds(lambda: execute(notebook), repeats=1), peak_megabytes(resource.RUSAGE_CHILDREN)
+    return seconds(lambda: execute(notebook), repeats=1), peak_megabytes(of_children=True)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """Timing and reporting for the benchmarks. Run each as `python -m benchmarks.NAME`."""
 
-import resource
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -17,7 +16,10 @@ def seconds(function, repeats=3):
     return min(times)
 
 
-def peak_megabytes(who=resource.RUSAGE_SELF):
+def peak_megabytes(of_children=False):
+    import resource  # Windows has none, and the tests import this file
+
+    who = resource.RUSAGE_CHILDREN if of_children else resource.RUSAGE_SELF
     return resource.getrusage(who).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 

@@ -1,4 +1,4 @@
-"""This checkout against release 0.1.0, taken from git, in turns and each in new processes."""
+"""This checkout against release 0.2.0, taken from git, in turns and each in new processes."""
 
 import os
 import subprocess
@@ -8,75 +8,48 @@ import tempfile
 from io import BytesIO
 from pathlib import Path
 
-import nbformat
 import numpy as np
 
 from benchmarks.measure import report
 
-ROOT, RELEASE = Path(__file__).parents[1], "b0aefcd"
-FIRST_CELL = """
-import time, ipykernel.ipkernel  # a kernel has this before its first cell
-start = time.perf_counter()
-{}._repr_mimebundle_()
-print(time.perf_counter() - start)
-"""
-SAVE_HOOK = """
-import jupyter_server.serverapp
-from benchmarks.measure import peak_megabytes, seconds
-before = peak_megabytes()
-print(seconds(lambda: __import__("{}"), repeats=1), peak_megabytes() - before)
-"""
-GAMES = {
-    "2 classes, 20 profiles": "ml.DiscreteProblem(rng.dirichlet(np.ones(20), 2))",
-    "3 classes, 120 profiles": "ml.DiscreteProblem(rng.dirichlet(np.ones(120), 3))",
-    "sparse, T = 20,000": "ml.DiscreteProblem(rng.dirichlet(np.full(20_000, 0.1), 10))",
-    "dense, T = 1,000": "dense(1000, seed)",
-    "dense, T = 100,000": "dense(100_000, seed)",
-    "mostly empty, T = 1,000": "mostly_empty(1000, seed)",
-    "mostly empty, T = 100,000": "mostly_empty(100_000, seed)",
+ROOT, RELEASE = Path(__file__).parents[1], "7b84195"
+TABLES = {
+    "Framingham": "ml.datasets.load_framingham(return_X_y=True)",
+    "Abalone": "ml.datasets.load_abalone(return_X_y=True)",
+    "Spambase": "ml.datasets.load_spambase(return_X_y=True)",
+    "wine, 178 rows": "datasets.load_wine(return_X_y=True)",
+    "40,000 x 15": "datasets.make_classification(40_000, 15, n_informative=8, random_state=0)",
+    "200 classes, 4,000 rows": "datasets.make_blobs(4000, 10, centers=200, random_state=0)",
 }
-SOLVER = """
-from benchmarks.solver import *
-for game in {}:
-    problems = [eval(game, globals(), dict(seed=s, rng=np.random.default_rng(s))) for s in range(3)]
-    boxes = [None, ml.Box.around(np.full(k := problems[0].n_classes, 1 / k), 0.05)]
-    print(sum(seconds(partial(ml.solve_minimax, p, box)) for p in problems for box in boxes))
+COSTS = """
+import pickle, minimaxlab as ml
+from sklearn import datasets
+from benchmarks.measure import seconds
+(X, y), model = {}, ml.MinimaxClassifier(random_state=0)
+print(seconds(lambda: model.fit(X, y), repeats=3 if len(y) < 4000 else 1))
+print(seconds(lambda: model.predict(X[:1]), repeats=30), seconds(lambda: model.predict(X)))
+print(len(pickle.dumps(model)) / 1e6)
 """
 
 
-def least(folders, scripts, repeats):
-    """For each folder, the least of each number that its script prints."""
+def least(folders, script, repeats):
+    """For each folder, the least of each number that the script prints."""
+    command, env = [sys.executable, "-c", script], os.environ | {"PYTHONPATH": ROOT}
     runs = [
-        [
-            subprocess.check_output(
-                [sys.executable, "-c", script], cwd=folder, env=os.environ | {"PYTHONPATH": ROOT}
-            ).split()
-            for folder, script in zip(folders, scripts, strict=True)
-        ]
+        [subprocess.check_output(command, cwd=folder, env=env).split() for folder in folders]
         for _ in range(repeats)
     ]
     return np.array(runs, dtype=float).min(axis=0)
 
 
-def first_cell(folder):
-    cells = nbformat.read(Path(folder) / "notebooks/00_start_here.ipynb", as_version=4).cells
-    return FIRST_CELL.format(next(cell.source for cell in cells if cell.cell_type == "code"))
-
-
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as release:
-        command = ["git", "archive", RELEASE, "minimaxlab", "notebooks"]
+        command = ["git", "archive", RELEASE, "minimaxlab"]
         with tarfile.open(fileobj=BytesIO(subprocess.check_output(command, cwd=ROOT))) as archive:
             archive.extractall(release)
-        folders = [release, ROOT]
-
-        (then,), (now,) = least(folders, list(map(first_cell, folders)), repeats=5)
-        report(f"lesson 0's first cell: {now:.2f} s over {then:.2f} s", now / then, at_most=0.5)
-
-        hooks = [SAVE_HOOK.format(f"minimaxlab{place}.saving") for place in ("", ".course")]
-        for unit, then, now in zip(["s", "MB"], *least(folders, hooks, repeats=3), strict=True):
-            report(f"the save hook: {now:.2g} {unit} over {then:.3g} {unit}", now / then)
-
-        times = least(folders, 2 * [SOLVER.format(list(GAMES.values()))], repeats=3)
-        for name, then, now in zip(GAMES, *times, strict=True):
-            report(f"solve_minimax, {name}: time over the release's", now / then, at_most=1)
+        for name, table in TABLES.items():
+            then, now = least([release, ROOT], COSTS.format(table), 1 if "200" in name else 2)
+            for j, task in enumerate(["a fit", "one row", "all rows"]):
+                title = f"{name}, {task}: {now[j]:.3g} s over the release's"
+                report(title, now[j] / then[j], at_most=None if task == "all rows" else 1)
+            report(f"{name}: megabytes of pickle, from {then[3]:.3g}", now[3], at_most=12)

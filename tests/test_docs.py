@@ -57,8 +57,9 @@ def test_examples_run_and_print_what_they_say(page, capsys):
     for example in examples:
         exec(example, {})
         printed = capsys.readouterr().out.splitlines()
-        assert set(re.findall(r"print\(.*\)  # (.*)", example)) <= set(printed)
-        assert printed
+        said = re.findall(r"print\(.*\)  # (.*)", example) + re.findall(r"^# (.*)", example, re.M)
+        assert said
+        assert printed == said
 
 
 def test_the_teaching_guides_settings_can_be_reached():

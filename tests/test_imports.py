@@ -12,21 +12,16 @@ from tests.course.lessons import ROOT
 # A part of the package may import only itself, and the parts in earlier groups.
 LAYERS = [
     {"checks", "progress", "records"},
-    {"inputs", "limits"},
-    {"scores"},
-    {"minimax", "neyman_pearson"},
-    {"several_caps"},
+    {"limits"},
+    {"minimax"},
+    {"neyman_pearson"},
+    {"inputs"},
+    {"classifiers", "spreadsheets"},
     {"datasets", "evaluation"},
+    {"stored"},
     {"course"},
     {"exercises", "explore", "figures"},
 ]
-# The files of the three middle folders that need scikit-learn or pandas. The rest is mathematics.
-ESTIMATORS = {
-    "minimax": "classifiers decision_cells discretizers distrust folds gauges neighbours "
-    "profile_classifier profiles selection summary",
-    "neyman_pearson": "binary held_out roc scorers threshold ties vote",
-    "several_caps": "classifier held_out",
-}
 FILES = {
     ".".join(file.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): file
     for file in (ROOT / "minimaxlab").rglob("*.py")
@@ -75,11 +70,7 @@ def loaded_by(code):
     return set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
 
 
-MATHEMATICS = [
-    module
-    for module in FILES
-    if part(module) in ESTIMATORS and part(module, 2) not in ESTIMATORS[part(module)].split()
-]
+MATHEMATICS = [module for module in FILES if part(module) in ("minimax", "neyman_pearson")]
 LIBRARY = [module for module in FILES if part(module) and layer(module) < LAYERS.index({"course"})]
 FIRST_CELL = """
 import minimaxlab as ml

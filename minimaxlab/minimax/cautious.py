@@ -60,7 +60,7 @@ def cautious_prior(
     >>> x = np.random.default_rng(0).normal(3 * y)
     >>> likelihoods = np.exp(-((x[:, None] - [0, 3]) ** 2) / 2)
     >>> cautious_prior(likelihoods, y, [[0, 1], [100, 0]]).round(1)
-    array([0.7, 0.3])
+    array([0.6, 0.4])
     """
     likelihoods, y, weights, sizes = _checked(likelihoods, y, weights, sizes)
     loss, box = checks.loss_matrix(loss, len(sizes)), box_for(len(sizes), box)

@@ -12,11 +12,19 @@ from nbclient import execute
 FILES = sorted(Path(__file__).with_name("lessons").glob("*.ipynb"))
 
 
+def outputs_of(file, folder):
+    notebook = execute(nbformat.read(file, as_version=4), cwd=folder)
+    return [output for cell in notebook.cells for output in cell.outputs]
+
+
+def warnings_in(outputs):
+    return [output.text for output in outputs if output.get("name") == "stderr"]
+
+
 @pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)
 def test_an_old_lesson_runs_with_no_error_or_stray_warning(file, tmp_path):
-    notebook = execute(nbformat.read(file, as_version=4), cwd=tmp_path)
-    outputs = [output for cell in notebook.cells for output in cell.outputs]
-    warned = [output.text for output in outputs if output.get("name") == "stderr"]
+    outputs = outputs_of(file, tmp_path)
+    warned = warnings_in(outputs)
     if file.stem == "08_strict_constraint":  # it fits a vote that calls everyone sick, to show that
         assert "no better than a coin" in warned.pop()
     assert warned == []

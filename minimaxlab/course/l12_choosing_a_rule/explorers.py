@@ -30,7 +30,7 @@ from minimaxlab.inputs.settings import read_loss, read_protected
 from minimaxlab.minimax.box import Box
 from minimaxlab.minimax.problem import DiscreteProblem, count_table
 from minimaxlab.minimax.risk_set import error_costs, risk_set
-from minimaxlab.scores.blend import Blend
+from minimaxlab.classifiers.blend import BLEND
 
 
 @styled
@@ -42,7 +42,7 @@ def four_rules(
     The risks are those of the table of profiles itself; `compare_rules` measures held-out ones.
     `protected` is by default the first label in sorted order, or the sick with no `X` and `y`.
     """
-    scorer: Any = Blend()
+    scorer: Any = BLEND
     if X is None and y is None:
         (X, y), scorer = load_framingham(return_X_y=True), None  # a straight score does as well
         y, protected = np.take(CLINIC_CLASSES, y), "sick" if protected is None else protected

@@ -2,7 +2,6 @@
 
 import pickle
 import re
-from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -56,17 +55,14 @@ def test_the_caps_hold_together_and_those_of_the_sample_do_not():
 
 
 def test_with_groups_the_caps_hold_for_new_patients():
-    def n_broken(is_grouped):
-        total = 0
-        for seed in range(20):
-            (X, y), patient = three_gaussians(300, seed), np.arange(900).repeat(30)
-            X = X[patient] + np.random.default_rng(seed).normal(0, 1e-3, (len(patient), 2))
-            model = ml.NPMulticlassClassifier(closeness, alpha=CAPS, random_state=seed)
-            with suppress(ml.InfeasibleError):  # a refusal breaks no cap
-                total += breaks(errors(model.fit(X, y[patient], patient if is_grouped else None)))
-        return total
+    def broken(is_grouped, seed):
+        (X, y), patient = three_gaussians(300, seed), np.arange(900).repeat(30)
+        X = X[patient] + np.random.default_rng(seed).normal(0, 1e-3, (len(patient), 2))
+        model = ml.NPMulticlassClassifier(closeness, alpha=CAPS, random_state=seed)
+        return breaks(errors(model.fit(X, y[patient], patient if is_grouped else None)))
 
-    assert n_broken(True) <= 2 < 5 <= n_broken(False)
+    grouped, naive = (sum(broken(each, seed) for seed in range(30)) for each in (True, False))
+    assert grouped <= 3 < 8 <= naive  # and no fit refused, or it would have raised
 
 
 def test_repeated_rows_are_split_by_coins_in_any_batch():

@@ -1,0 +1,122 @@
+"""The standing audit: what minimax rules state, beside their true risk, in worlds that we made.
+
+Every world meets every scorer and loss, and the default scorer also meets a box, regret and a table
+of clusters. The last class's errors are the dear ones. Give a first seed to see new training sets:
+
+    python -m benchmarks.promises [FIRST_SEED [RUNS [WORDS OF A WORLD'S NAME]]]
+"""
+
+import sys
+import warnings
+from itertools import product
+
+import numpy as np
+import pandas as pd
+from joblib import Parallel, delayed
+from sklearn.linear_model import SGDClassifier
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neural_network import MLPClassifier
+from sklearn.tree import DecisionTreeClassifier
+
+import minimaxlab as ml
+from benchmarks.measure import report
+from benchmarks.worlds import WORLDS
+from minimaxlab.inputs.sample import read_sample
+
+SCORERS = {
+    "SGD": SGDClassifier(),
+    "naive Bayes": GaussianNB(),
+    "small tree": DecisionTreeClassifier(max_depth=3),
+    "small network": MLPClassifier(16, solver="lbfgs", max_iter=50),
+}
+SETTINGS = {"default": {}} | {name: {"estimator": scorer} for name, scorer in SCORERS.items()}
+SETTINGS |= {
+    "box": {"box": (0.02, 0.3)},  # on the last class's share
+    "regret": {"box": (0.02, 0.3), "criterion": "regret"},
+    "20 clusters": {"discretizer": ml.ScoreDiscretizer(n_profiles=20)},
+}
+COSTS = (1, 10, 100, 1000)
+NEAR_THE_OPTIMUM = {"Gaussians 4 apart": (100, 1000), "Gaussians 3 apart, one rare": (10, 100)}
+N_NEW = 6000
+
+
+def loss_for(n_classes, cost):
+    return (1 - np.eye(n_classes)) * np.r_[np.ones(n_classes - 1), cost][:, None]
+
+
+def classifier(setting, n_classes, cost, seed):
+    terms = dict(SETTINGS[setting], loss=loss_for(n_classes, cost), random_state=seed)
+    if "box" in terms:
+        terms["box"] = {n_classes - 1: terms["box"]}
+    return ml.MinimaxClassifier(**terms)
+
+
+def population(world):
+    return WORLDS[world].population(N_NEW, np.random.default_rng(1))
+
+
+def one_training_set(world, setting, costs, seed):
+    """The stated and the true risks of each class, for each cost, and the box that they are for."""
+    warnings.simplefilter("ignore")  # such as that the small network has not converged
+    sample = read_sample(*WORLDS[world].training_set(np.random.default_rng([seed, 2])))
+    (X, shares), results = population(world), []
+    for cost in costs:  # fits of one sample share their scorer
+        model = classifier(setting, len(shares), cost, seed).fit(sample, None)
+        truth = ml.DiscreteProblem(shares, model.problem_.loss)
+        true_risks = truth.conditional_risks(model.decision_proba(X))
+        stated = model.regret_ if setting == "regret" else model.risk_ + model.gap_
+        results.append((stated, true_risks, model.box_))
+    return results
+
+
+def yardsticks(truth, box, is_regret):
+    """The measure of a rule's risks, and its least value for any rule and for a blind coin."""
+    blind = ml.DiscreteProblem(np.ones((truth.n_classes, 1)), truth.loss)
+    coin = ml.solve_minimax(blind, box).conditional_risks
+    if not is_regret:
+        return box.worst_risk, ml.solve_minimax(truth, box).risk, box.worst_risk(coin)
+
+    def regret(risks):
+        return ml.worst_regret(truth, risks, box)
+
+    return regret, ml.solve_minimax_regret(truth, box).regret, regret(coin)
+
+
+def audit(world, setting, costs, seeds):
+    """A row for each cost: means over the training sets."""
+    runs, rows = [one_training_set(world, setting, costs, seed) for seed in seeds], []
+    shares = population(world)[1]
+    for cost, results in zip(costs, zip(*runs, strict=True), strict=True):
+        stated, true_risks, boxes = zip(*results, strict=True)
+        truth = ml.DiscreteProblem(shares, loss_for(len(shares), cost))
+        measure, optimum, blind = yardsticks(truth, boxes[0], setting == "regret")
+        true = np.array([measure(risks) for risks in true_risks])
+        figures = np.mean(stated), true.mean(), true.std() / len(true) ** 0.5, optimum, blind
+        rows.append((world, setting, cost, *figures))
+    columns = ["world", "setting", "cost", "stated", "true", "error", "optimum", "blind"]
+    return pd.DataFrame(rows, columns=columns)
+
+
+if __name__ == "__main__":
+    first, n_runs, words = (*sys.argv[1:], *["0", "20", ""][len(sys.argv) - 1 :])
+    cases = [
+        (world, setting)
+        for world, setting in product(WORLDS, SETTINGS)
+        if words in world and (setting != "regret" or len(WORLDS[world].sizes) <= 3)
+    ]
+    seeds = range(int(first), int(first) + int(n_runs))
+    table = pd.concat(Parallel(-1)(delayed(audit)(*case, COSTS, seeds) for case in cases))
+    table["over blind"] = table["true"] / table["blind"].clip(lower=1e-3)
+    table = table.sort_values("over blind", ascending=False)
+    print(table.to_string(index=False, float_format="{:.3f}".format), end="\n\n")
+
+    for setting, rows in table.groupby("setting", sort=False):
+        worst = rows.iloc[0]
+        title = f"{setting}, over a blind coin: {worst.world}, {worst.cost}:1"
+        report(title, worst["over blind"], at_most=1.05)
+    report(f"cases over a blind coin by 5%, of {len(table)}", (table["over blind"] > 1.05).sum())
+    report("true over stated, median", (table["true"] / table["stated"]).median())
+    for row in table.query("setting == 'default'").itertuples():
+        if row.cost in NEAR_THE_OPTIMUM.get(row.world, ()):
+            title = f"{row.world}, {row.cost}:1: {row.true:.3f} over the optimum"
+            report(title, row.true / row.optimum, at_most=1.6)
