@@ -70,16 +70,20 @@ def one_training_set(world, setting, costs, seed):
 
 
 def yardsticks(truth, box, is_regret):
-    """The measure of a rule's risks, and its least value for any rule and for a blind coin."""
+    """The measure of a rule's risks; its optimum; a blind coin's; and that coin's worst risk.
+
+    A coin's regret can be 0, so an excess over it is taken as a share of the coin's risk.
+    """
     blind = ml.DiscreteProblem(np.ones((truth.n_classes, 1)), truth.loss)
-    coin = ml.solve_minimax(blind, box).conditional_risks
+    coin = ml.solve_minimax(blind, box)
     if not is_regret:
-        return box.worst_risk, ml.solve_minimax(truth, box).risk, box.worst_risk(coin)
+        return box.worst_risk, ml.solve_minimax(truth, box).risk, coin.risk, coin.risk
 
     def regret(risks):
         return ml.worst_regret(truth, risks, box)
 
-    return regret, ml.solve_minimax_regret(truth, box).regret, regret(coin)
+    optimum = ml.solve_minimax_regret(truth, box).regret
+    return regret, optimum, regret(coin.conditional_risks), coin.risk
 
 
 def audit(world, setting, costs, seeds):
@@ -89,12 +93,12 @@ def audit(world, setting, costs, seeds):
     for cost, results in zip(costs, zip(*runs, strict=True), strict=True):
         stated, true_risks, boxes = zip(*results, strict=True)
         truth = ml.DiscreteProblem(shares, loss_for(len(shares), cost))
-        measure, optimum, blind = yardsticks(truth, boxes[0], setting == "regret")
+        measure, optimum, blind, blind_risk = yardsticks(truth, boxes[0], setting == "regret")
         true = np.array([measure(risks) for risks in true_risks])
         figures = np.mean(stated), true.mean(), true.std() / len(true) ** 0.5, optimum, blind
-        rows.append((world, setting, cost, *figures))
+        rows.append((world, setting, cost, *figures, 1 + (true.mean() - blind) / blind_risk))
     columns = ["world", "setting", "cost", "stated", "true", "error", "optimum", "blind"]
-    return pd.DataFrame(rows, columns=columns)
+    return pd.DataFrame(rows, columns=[*columns, "over blind"])
 
 
 if __name__ == "__main__":
@@ -106,7 +110,6 @@ if __name__ == "__main__":
     ]
     seeds = range(int(first), int(first) + int(n_runs))
     table = pd.concat(Parallel(-1)(delayed(audit)(*case, COSTS, seeds) for case in cases))
-    table["over blind"] = table["true"] / table["blind"].clip(lower=1e-3)
     table = table.sort_values("over blind", ascending=False)
     print(table.to_string(index=False, float_format="{:.3f}".format), end="\n\n")
 

@@ -13,12 +13,16 @@ from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.utils import gen_batches
 from sklearn.utils.extmath import randomized_svd
+from threadpoolctl import ThreadpoolController
 
 from minimaxlab.checks import Array, Indices, shares_of_class
 from minimaxlab.classifiers.encoding import Encoder
 from minimaxlab.classifiers.splits import enough_rows
 from minimaxlab.inputs.rows import Rows
 from minimaxlab.inputs.sample import Sample
+
+# These matrices are small, and numpy's and scipy's threads get in each other's way.
+one_thread = ThreadpoolController().wrap(limits=1, user_api="blas")
 
 BLEND = "blend"  # in place of a user's scorer
 SPARSE_COLUMNS = 500  # the commonest, for the kernel and the trees
@@ -34,14 +38,16 @@ def logistic(penalty: float, **settings: Any) -> LogisticRegression:
 class Blend:
     """An encoder, and the three models on its points."""
 
+    @one_thread
     def __init__(self, sample: Sample, seed: int) -> None:
         self.encoder, y, shares = Encoder(), sample.y, sample.share_of_class
         points, few = self.encoder.fit_transform(sample), enough_rows(y, seed)
         self.members: list[Any] = [Straight(points, y, shares)]
         if sparse.issparse(points):
             self.columns = np.argsort(-points.getnnz(axis=0), kind="stable")[:SPARSE_COLUMNS]
-        rows = self._dense(points[few]), y[few], shares[few]
-        self.members += [Smooth(*rows, seed), Jagged(*rows, seed)]
+        dense, rest = self._dense(points[few]), (y[few], shares[few], seed)
+        for_trees = sparse.csc_matrix(dense) if sparse.issparse(points) else dense  # quicker so
+        self.members += [Smooth(dense, *rest), Jagged(for_trees, *rest)]
 
     def keep(self, members: Indices) -> None:
         self.members = [self.members[m] for m in members]
@@ -112,7 +118,7 @@ class Jagged:
     name = "extra trees"
     floor = 0.02
 
-    def __init__(self, points: Array, y: Indices, shares: Array, seed: int) -> None:
+    def __init__(self, points: Any, y: Indices, shares: Array, seed: int) -> None:
         width = points.shape[1]
         forest = ExtraTreesClassifier(
             n_estimators=20,

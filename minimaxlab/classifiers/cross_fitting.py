@@ -12,7 +12,7 @@ from scipy.special import log_softmax, logit, softmax
 
 from minimaxlab.checks import Array, Seed
 from minimaxlab.classifiers.base import Classifier
-from minimaxlab.classifiers.blend import BLEND, Blend
+from minimaxlab.classifiers.blend import BLEND, Blend, one_thread
 from minimaxlab.classifiers.calibration import calibrate, normal_logs
 from minimaxlab.classifiers.scorer import Scorer, fit_scorer, is_fixed
 from minimaxlab.classifiers.splits import N_FOLDS, enough_rows, stratified_splits
@@ -78,6 +78,12 @@ class CrossFitted(Classifier):
         return [self] if self._is_blend else [model.scorer.model for model in self.models_]
 
     @property
+    def has_tails(self) -> bool:
+        """Whether the scores say how rare a class is where no row of it was seen. A margin does.
+        A probability near 0 may only mean that a tree or a network has learned its rows."""
+        return self._is_blend or (self.normal_ is not None and not self.models_[0].is_chance)
+
+    @property
     def scores_each_class(self) -> bool:
         """Or had the classes to be read from some other scores? Between two, one will do."""
         return self.normal_ is None or len(self.classes_) in (2, len(self.normal_[0]))
@@ -109,6 +115,7 @@ class CrossFitted(Classifier):
         ]
         return np.concatenate(parts)[np.argsort(np.argsort(fold, kind="stable"))]
 
+    @one_thread
     def _calibrate(self, scores: Array, sample: Sample) -> Array:
         rows = enough_rows(sample.y, self.seed_)
         self.normal_ = normal_logs(scores, sample) if scores.ndim == 2 else None

@@ -17,7 +17,7 @@ from minimaxlab import checks
 from minimaxlab.checks import Array, Indices
 from minimaxlab.classifiers.base import Estimator
 from minimaxlab.classifiers.blend import logistic
-from minimaxlab.classifiers.cross_fitting import cross_fit
+from minimaxlab.classifiers.cross_fitting import CrossFitted, cross_fit
 from minimaxlab.classifiers.encoding import Encoder
 from minimaxlab.classifiers.goal import Goal, HeldOutRisk, held_out_risk
 from minimaxlab.classifiers.policies import PlugIn
@@ -138,11 +138,13 @@ class Discretizer(TransformerMixin, Estimator):
     def _table(
         self, points: Any, profiles: Indices, size: int, sample: Sample, goal: Goal
     ) -> DiscreteProblem:
-        """Eq. (9). But a class whose errors are dear is not believed to be absent from a profile."""
+        """Eq. (9). But a dear class is not believed to be absent from a profile."""
         shares = sample.count(profiles, size)
         shares = shares / shares.sum(axis=1, keepdims=True)
-        floor = self._least_shares(points, profiles, size, sample) * shares.any(axis=0)
-        return DiscreteProblem.from_counts(raised_toward(floor, shares, goal.cautions), goal.loss)
+        if goal.cautions.any():
+            floor = self._least_shares(points, profiles, size, sample) * shares.any(axis=0)
+            shares = raised_toward(floor, shares, goal.cautions)
+        return DiscreteProblem.from_counts(shares, goal.loss)
 
     def _least_shares(self, points: Any, profiles: Indices, size: int, sample: Sample) -> Array:
         return HALF_A_ROW / sample.sizes[:, None]
@@ -291,10 +293,11 @@ class ScoreDiscretizer(Discretizer):
         self.n_profiles = n_profiles
         self.random_state = random_state
 
-    def fit_scores(self, sample: Sample) -> Array:
-        """The first half of a fit: each row's held-out log-likelihoods."""
+    def fit_scores(self, sample: Sample) -> tuple[CrossFitted, Array]:
+        """The first half of a fit: the folds' models, and each row's held-out log-likelihoods."""
         with self._fitting(sample, None):
-            return self._cross_fit(sample)
+            logs = self._cross_fit(sample)
+        return self.cross_fitted_, logs
 
     def scores(self, rows: Rows) -> Indices:
         if isinstance(self.cells_, PlugIn):  # as a view of a rule from scores
@@ -326,7 +329,12 @@ class ScoreDiscretizer(Discretizer):
         return Clusters(means, self._priors), size
 
     def _least_shares(self, points: Any, profiles: Indices, size: int, sample: Sample) -> Array:
-        return expected_table(np.exp(points), profiles, size, sample.share_of_class)
+        """What the likelihoods expect, and half a row for each common row, which its scorer saw."""
+        strays, common = (not self.cross_fitted_.has_tails) / sample.sizes, _common_rows(sample)
+        expected = expected_table(np.exp(points), profiles, size, sample.share_of_class, strays)
+        distinct = common[~pd.Index(sample.rows.keys[common]).duplicated()]
+        n_common = np.bincount(profiles[distinct], minlength=size)
+        return np.maximum(expected, n_common * HALF_A_ROW / sample.sizes[:, None])
 
 
 @dataclass(frozen=True, eq=False)

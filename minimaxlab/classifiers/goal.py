@@ -42,7 +42,7 @@ class Goal:
         """The box, and the prior that `find` gives for it."""
 
         def find_if_free(box: Box) -> Prior:
-            return box.lower if _is_one_prior(box) else find(box)
+            return box.lower if box.is_one_prior else find(box)
 
         if self.beta is None:
             return self.box, find_if_free(self.box)
@@ -51,7 +51,7 @@ class Goal:
     def solve(self, problem: DiscreteProblem) -> tuple[Box, Prior, Rule]:
         """The box, and the prior and rule for it on this table."""
         box, solve = self.box, partial(self._solve, problem)
-        if self.beta is None and _is_one_prior(box):
+        if self.beta is None and box.is_one_prior:
             return box, box.lower, problem.bayes_rule(box.lower)
         if self.beta is None:
             solution = solve(box)
@@ -61,22 +61,23 @@ class Goal:
             solution = solve(box) if self.method == "regret" and self.beta == 1 else solution
         return box, solution.prior, solution.rule
 
-    def hedge(
-        self, problem: DiscreteProblem, box: Box, risks: Risks, variances: Array, sizes: Array
-    ) -> Rule:
-        """K x K: what to make of the decisions of a rule with these estimated risks."""
+    def hedge(self, problem: DiscreteProblem, box: Box, possible: Array) -> Rule:
+        """K x K: what to make of the decisions of a rule with these `possible_risks`."""
+        K = len(self.loss)
 
         def worst(stack: Array) -> Array:
             if self.method != "regret":
                 return (box.worst_priors(stack) * stack).sum(axis=1)
             return (stack @ corners.T - least).max(axis=1)
 
-        if _is_one_prior(box):
-            return np.eye(len(risks))
+        if box.is_one_prior:
+            return np.eye(K)
         if self.method == "regret":
             least = problem.bayes_risk(corners := box.corners())
-        share, coin = hedged(possible_risks(risks, variances, sizes), self.loss, box, worst)
-        return share * np.eye(len(risks)) + (1 - share) * coin
+        # Noise must not pass for skill. A dear class's estimate is on the safe side already.
+        margins = (1 - self.cautions) * possible.std(axis=0) / 2
+        share, coin = hedged(possible + margins, self.loss, box, worst)
+        return share * np.eye(K) + (1 - share) * coin
 
     def _solve(self, problem: DiscreteProblem, box: Box) -> Any:
         if self.method == "subgradient":  # its steps suit a largest loss of 1
@@ -107,7 +108,3 @@ def held_out_risk(
     prior = np.mean([box.worst_prior(risks) for box in boxes], axis=0)
     error = np.sqrt(prior**2 @ (variances / sizes))
     return HeldOutRisk(float(prior @ risks), float(error), confusion, variances)
-
-
-def _is_one_prior(box: Box) -> bool:
-    return bool((box.lower == box.upper).all())

@@ -43,15 +43,16 @@ class PriorClassifier(Classifier):
         """
         with self._fitting(X, y, groups, sample_weight) as sample:
             goal, discretizer = self._goal(sample), self._discretizer(sample)
-            if goal.method == "exact" and not _are_chosen(discretizer):
-                logs = discretizer.fit_scores(sample)
-                solved = from_scores(logs, sample, goal, self.seed_)
-                if not cuts_ties(solved, logs, sample, len(discretizer.cross_fitted_.models_)):
+            has_scorer = isinstance(discretizer, ScoreDiscretizer)
+            if has_scorer and discretizer.n_profiles is None and goal.method == "exact":
+                models, logs = discretizer.fit_scores(sample)
+                solved = from_scores(models, logs, sample, goal)
+                if not cuts_ties(models, logs, sample, solved):
                     self._gauge = ScoreGauge(np.exp(logs), sample, self.seed_)
                     return self._keep(discretizer, solved, sample)
             profiles, problem = discretizer.fit_table(sample, goal)
-            # Profiles that the user chose, under an ordinary loss, get the paper's rule as it is.
-            hedges = goal.cautions.any() or not _are_chosen(self.discretizer)
+            # Cells that the user chose, under an ordinary loss, get the paper's rule as it is.
+            hedges = goal.cautions.any() or self.discretizer is None or has_scorer
             solved = from_table(problem, discretizer.held_out_risk_, sample, goal, hedges)
             self._gauge = TableGauge(profiles, problem.n_profiles, sample, self.seed_)
             return self._keep(discretizer, solved, sample)
@@ -178,12 +179,6 @@ class PriorClassifier(Classifier):
             draws = self._coins.toss(rows.keys) if self._coins else np.zeros(len(rows))
         cumulative = chances.cumsum(axis=1)
         return (draws[:, None] * cumulative[:, -1:] >= cumulative).sum(axis=1)
-
-
-def _are_chosen(profiles: Discretizer | None) -> bool:
-    """Whether the user asked for a table, and did not just name a scorer."""
-    is_open = isinstance(profiles, ScoreDiscretizer) and profiles.n_profiles is None
-    return profiles is not None and not is_open
 
 
 class BayesClassifier(PriorClassifier):

@@ -13,6 +13,7 @@ from minimaxlab.classifiers.goal import Goal, HeldOutRisk
 from minimaxlab.classifiers.policies import PlugIn, TableRule
 from minimaxlab.classifiers.splits import ENOUGH_ROWS, enough_rows
 from minimaxlab.inputs.rows import row_keys
+from minimaxlab.classifiers.cross_fitting import CrossFitted
 from minimaxlab.inputs.sample import Sample
 from minimaxlab.minimax import cautious
 from minimaxlab.minimax.box import Box
@@ -41,21 +42,21 @@ class Solved:
     held_out: tuple[Array, Array] | None  #: each class's risk, and its standard error
 
 
-def from_scores(logs: Array, sample: Sample, goal: Goal, seed: int) -> Solved:
+def from_scores(models: CrossFitted, logs: Array, sample: Sample, goal: Goal) -> Solved:
     """Bayes's rule at the cautious prior. Its table has a profile for each decision."""
-    rows, loss = enough_rows(sample.y, seed, 5 * ENOUGH_ROWS), goal.loss
+    rows, loss = enough_rows(sample.y, models.seed_, 5 * ENOUGH_ROWS), goal.loss
     likelihoods, y = np.exp(logs[rows]), sample.y[rows]
     weights = shares_of_class(sample.share_of_class[rows], y)
     sizes = np.minimum(sample.sizes, np.bincount(y))
+    terms = {"weights": weights, "sizes": sizes, "trusts_tails": models.has_tails}
+    box, prior = goal.prior(partial(cautious.cautious_prior, likelihoods, y, loss, **terms))
 
-    find = partial(cautious.cautious_prior, likelihoods, y, loss, weights=weights, sizes=sizes)
-    box, prior = goal.prior(find)
-    counts, problem = _decision_table(likelihoods, y, weights, prior, loss)
-    said = cautious.decisions(likelihoods, prior, loss)
-    table = cautious.estimated_table(likelihoods, y, said, weights, goal.cautions)
-    rule = goal.hedge(
-        problem, box, confusion_risks(table, loss), loss_variances(table, loss), sizes
-    )
+    said, strays = cautious.decisions(likelihoods, prior, loss), (not models.has_tails) / sizes
+    counts = count_table(y, said, len(loss), len(loss), weights)
+    table = cautious.estimated_table(likelihoods, y, said, weights, goal.cautions, strays)
+    problem = DiscreteProblem.from_counts(cautious.raised_toward(table, counts, goal.cautions), loss)
+    risks, variances = confusion_risks(table, loss), loss_variances(table, loss)
+    rule = goal.hedge(problem, box, cautious.possible_risks(risks, variances, sizes))
     held_out = _risks_and_errors(counts @ rule, loss, sizes)
     return Solved(PlugIn(prior, loss, rule), problem, box, prior, rule, held_out)
 
@@ -69,7 +70,9 @@ def from_table(
         if hedges:
             risks = np.fmax(problem.conditional_risks(rule), confusion_risks(confusion, goal.loss))
             own = loss_variances(problem.likelihoods, goal.loss @ rule.T)
-            mixture = goal.hedge(problem, box, risks, np.fmax(own, folds.variances), sample.sizes)
+            variances = np.fmax(own, folds.variances)
+            possible = cautious.possible_risks(risks, variances, sample.sizes, are_means=True)
+            mixture = goal.hedge(problem, box, possible)
             rule, confusion = rule @ mixture, confusion @ mixture
         held_out = _risks_and_errors(confusion, goal.loss, sample.sizes)
     return Solved(table_rule(problem, box, prior, rule), problem, box, prior, rule, held_out)
@@ -81,7 +84,9 @@ def at_prior(prior: Prior, problem: DiscreteProblem, gauge: Any) -> Solved:
     if not isinstance(gauge, ScoreGauge):
         rule = problem.bayes_rule(prior)
         return Solved(table_rule(problem, box, prior, rule), problem, box, prior, rule, None)
-    counts, problem = _decision_table(gauge.likelihoods, gauge.y, gauge.shares, prior, loss)
+    said = cautious.decisions(gauge.likelihoods, prior, loss)
+    counts = count_table(gauge.y, said, len(loss), len(loss), gauge.shares)
+    problem = DiscreteProblem.from_counts(counts, loss)
     rule, held_out = np.eye(len(prior)), _risks_and_errors(counts, loss, gauge.sizes)
     return Solved(PlugIn(prior, loss, rule), problem, box, prior, rule, held_out)
 
@@ -93,32 +98,20 @@ def table_rule(problem: DiscreteProblem, box: Box, prior: Prior, rule: Rule) -> 
     return TableRule(np.vstack([rule, unseen]), np.vstack([problem.posterior(prior), prior]))
 
 
-def cuts_ties(solved: Solved, logs: Array, sample: Sample, n_models: int) -> bool:
+def cuts_ties(models: CrossFitted, logs: Array, sample: Sample, solved: Solved) -> bool:
     """Whether the border runs through a lump of tied scores, which only a coin could split.
 
-    A lump counts if it holds more of some class than two standard errors of that class's risk.
+    A lump counts if it holds more than 1 / sqrt(n) of a class of n rows: two standard errors.
     """
-    if (solved.box.lower == solved.box.upper).all():  # at one prior, a coin gains nothing
+    if solved.box.is_one_prior:  # there a coin gains nothing
         return False
     costs = np.sort(np.exp(logs) * solved.prior @ solved.problem.loss, axis=1)
     near = np.flatnonzero(costs[:, 1] <= NEAR * costs[:, 0])
-    cases = pd.DataFrame({"y": sample.y[near], "score": row_keys(logs[near].round(9))})
+    cases = pd.DataFrame({"y": sample.y[near], "score": row_keys(logs[near])})
     lumps = cases.assign(unit=sample.units[near]).drop_duplicates().value_counts(["y", "score"])
     y, sizes = lumps.index.get_level_values("y").to_numpy(), sample.n_units
-    # Only rows that one model scored can tie, and two rows share a model once in n_models.
-    chance_of_a_tie = n_models * np.bincount(y, lumps * (lumps - 1), len(sizes)) / sizes**2
-    return bool((chance_of_a_tie > 1 / sizes).any())
-
-
-def _decision_table(
-    likelihoods: Array, y: Array, weights: Array, prior: Prior, loss: Array
-) -> tuple[Array, DiscreteProblem]:
-    """Held-out shares by class and decision: as counted, and with caution for a dear class."""
-    said, K = cautious.decisions(likelihoods, prior, loss), len(loss)
-    counts = count_table(y, said, K, K, weights)
-    expected = cautious.expected_table(likelihoods, said, K, weights)
-    table = cautious.raised_toward(expected, counts, cautious.caution(loss))
-    return counts, DiscreteProblem.from_counts(table, loss)
+    pairs = np.bincount(y, lumps * (lumps - 1), len(sizes))
+    return bool((len(models.models_) * pairs > sizes).any())  # only rows of one model can tie
 
 
 def _risks_and_errors(confusion: Array, loss: Array, sizes: Array) -> tuple[Array, Array]:

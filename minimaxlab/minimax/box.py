@@ -76,6 +76,10 @@ class Box(Record):
         """Whether it holds every prior."""
         return bool((self.lower == 0).all() and (self.upper == 1).all())
 
+    @property
+    def is_one_prior(self) -> bool:
+        return bool((self.lower == self.upper).all())
+
     def contains(self, prior: ArrayLike) -> bool:
         """Whether `prior` sums to 1 and respects the bounds."""
         return bool(np.abs(self.project(prior) - np.asarray(prior)).max() <= ROUNDING)

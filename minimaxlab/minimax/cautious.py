@@ -7,6 +7,7 @@ has the least *mean* worst-case risk over that spread.
 
 from collections.abc import Callable
 from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -37,6 +38,7 @@ def cautious_prior(
     *,
     weights: ArrayLike | None = None,
     sizes: ArrayLike | None = None,
+    trusts_tails: bool = True,
 ) -> Prior:
     """The prior at which `MinimaxClassifier` decides: Nature's mean reply to its own Bayes rule.
 
@@ -53,6 +55,7 @@ def cautious_prior(
     loss, box : as in `DiscreteProblem` and `solve_minimax`
     weights : one for each row, if the rows are not to count equally within their class
     sizes : the number of independent rows behind each class, if not those given
+    trusts_tails : if False, one row of each dear class may lie where the likelihoods expect none
 
     Examples
     --------
@@ -64,12 +67,12 @@ def cautious_prior(
     """
     likelihoods, y, weights, sizes = _checked(likelihoods, y, weights, sizes)
     loss, box = checks.loss_matrix(loss, len(sizes)), box_for(len(sizes), box)
-    cautions, stakes = caution(loss), np.ptp(loss, axis=1)
+    cautions, stakes, strays = caution(loss), np.ptp(loss, axis=1), (not trusts_tails) / sizes
     guess = box.rescale(1 / (stakes + 1e-9 * (stakes.max() or 1)))  # a dear class needs less weight
 
     def toward_the_reply(prior: Prior) -> Array:
         said = decisions(likelihoods, prior, loss)
-        table = estimated_table(likelihoods, y, said, weights, cautions)
+        table = estimated_table(likelihoods, y, said, weights, cautions, strays)
         risks = possible_risks(confusion_risks(table, loss), loss_variances(table, loss), sizes)
         reply = box.worst_priors(risks).mean(axis=0) + 0.01 * guess  # so no class is given away
         return np.log((reply + 1e-300) / (prior + 1e-300))
@@ -91,23 +94,28 @@ def decisions(likelihoods: Array, prior: Prior, loss: Array) -> Indices:
 
 
 def estimated_table(
-    likelihoods: Array, y: Indices, said: Indices, weights: Array, cautions: Array
+    likelihoods: Array, y: Indices, said: Indices, weights: Array, cautions: Array, strays: Any = 0
 ) -> Array:
     """K x K shares of each class by decision: the mean of two estimates, or for a dear class the
     larger. One counts the class's own rows. The other is `expected_table`."""
     K = likelihoods.shape[1]
     counted = count_table(y, said, K, K, weights)
-    expected = expected_table(likelihoods, said, K, weights)
+    expected = expected_table(likelihoods, said, K, weights, strays * cautions)
     return raised_toward(np.maximum(counted, expected), (counted + expected) / 2, cautions)
 
 
-def expected_table(likelihoods: Array, profiles: Indices, n_profiles: int, weights: Array) -> Array:
+def expected_table(
+    likelihoods: Array, profiles: Indices, n_profiles: int, weights: Array, strays: Any = 0
+) -> Array:
     """K x T shares, with every row counted for every class, by its posterior at equal priors.
 
-    It sees errors too rare to count, but trusts the likelihoods. Each class's `weights` sum to 1.
+    It sees errors too rare to count, but trusts the likelihoods, except that a share `strays` of
+    each class may look like the other classes. Each class's `weights` sum to 1.
     """
     table = np.array([np.bincount(profiles, weights * each, n_profiles) for each in likelihoods.T])
-    return table / table.sum(axis=1, keepdims=True)
+    table /= table.sum(axis=1, keepdims=True) + 1e-300
+    others = (table.sum(axis=0) - table) / (len(table) - 1)
+    return np.maximum(table, np.reshape(strays, (-1, 1)) * others)
 
 
 def raised_toward(floor: Array | float, counts: Array, cautions: Array) -> Array:
@@ -124,11 +132,14 @@ def caution(loss: Array) -> Array:
     return 1 - np.divide(ordinary, stakes, out=np.ones(len(loss)), where=stakes > ordinary)
 
 
-def possible_risks(risks: Risks, variances: Array, sizes: Array) -> Array:
-    """Draws x K: what the true risks might be. One that rests on e errors is unsure by a factor of
-    about exp(1 / sqrt(e)). `variances` are those of the loss on one row."""
+def possible_risks(risks: Risks, variances: Array, sizes: Array, are_means: bool = False) -> Array:
+    """Draws x K: what the true risks might be, from the `variances` of the loss on one row.
+
+    A risk that rests on e errors is unsure by a factor of exp(1 / sqrt(e + 1/2)). The estimates
+    are the medians of the draws, unless they `are_means`, as a table's counts are.
+    """
     spread = np.sqrt(variances / (sizes * risks**2 + HALF_A_ROW * variances + 1e-300))
-    return risks * np.exp(spread * _normal_draws(len(risks)))
+    return risks * np.exp(spread * _draws(len(risks)) - are_means * spread**2 / 2)
 
 
 def blind_coin(loss: Array, box: Box | None = None) -> MinimaxSolution:
@@ -157,7 +168,7 @@ def hedged(
 
 
 @cache
-def _normal_draws(n_classes: int) -> Array:
+def _draws(n_classes: int) -> Array:
     """The same evenly spread quantiles for every class, each in an order of its own."""
     quantiles, rng = ndtri((np.arange(N_DRAWS) + 0.5) / N_DRAWS), np.random.RandomState(0)
     return np.column_stack([rng.permutation(quantiles) for _ in range(n_classes)])
@@ -179,6 +190,6 @@ def _checked(
     checks.refuse(totals_by_class == 0, totals_by_class, "The weight of class", "it needs some")
     shares = checks.shares_of_class(shares, classes)
     sizes = 1 / np.bincount(classes, shares**2) if sizes is None else sizes
-    if len(sizes := checks.non_negative(sizes, "sizes", 1)) != K:
-        raise ValueError(f"sizes needs one number for each of the {K} classes.")
+    if len(sizes := checks.non_negative(sizes, "sizes", 1)) != K or not sizes.all():
+        raise ValueError(f"sizes needs a positive number for each of the {K} classes.")
     return table / totals[:, None], classes, shares, sizes
