@@ -65,7 +65,7 @@ def worst_classes(name, seed):
 
 
 def dear_errors(name, cost, seed):
-    """The rarer class's errors cost more. The rivals tune their threshold to the worst-case risk."""
+    """The rarer class's errors cost more. The rivals tune their threshold for that."""
     X, y = TABLES[name]()
     y, loss = 1 * (y == y.value_counts().idxmin()), [[0, 1], [cost, 0]]
     scoring = make_scorer(ml.worst_case_risk, greater_is_better=False, loss=loss)
@@ -109,7 +109,9 @@ if __name__ == "__main__":
     for name, cost in product(DEAR, (10, 100)):
         ours, *theirs = mean_of(dear_errors, range(100, 102), name, cost)
         rivals = "tuned logistic {:.3f}, forest {:.3f}".format(*theirs)
-        report(f"{name}, {cost}:1, beside {rivals}", ours, at_most=round(1.05 * cost / (cost + 1), 3))
+        report(
+            f"{name}, {cost}:1, beside {rivals}", ours, at_most=round(1.05 * cost / (cost + 1), 3)
+        )
     ours, own = mean_of(frozen_network, range(100, 120))
     report(f"a frozen network: worst-class risk over its own {own:.3f}", ours - own, at_most=0.01)
     type1, type2 = mean_of(churn, range(100, 104))

@@ -16,7 +16,7 @@ __version__ = version("minimaxlab")
 
 
 class _LastResort:
-    """Python asks this only for a module that no file holds, such as one that an old pickle names."""
+    """Python asks this only for a module that no file holds, as an old pickle may name."""
 
     def find_spec(self, name: str, *_: Any, **__: Any) -> Any:
         is_ours = name.startswith(f"{__name__}.")

@@ -131,7 +131,7 @@ FROM_FORMAT_2 = {
 
 
 class Old:
-    """It holds whatever attributes were pickled."""
+    """It holds whatever attributes were pickled. This method tells mypy so."""
 
     def __getattr__(self, name: str) -> Any:
         raise AttributeError(name)
@@ -193,7 +193,9 @@ class OldBlend(Old, BaseEstimator):
     @property
     def name(self) -> str:
         shares = zip(self.members_, self.weights_ / self.weights_.sum(), strict=True)
-        blend = "a blend of " + ", ".join(f"{member.name} ({share:.0%})" for member, share in shares)
+        blend = "a blend of " + ", ".join(
+            f"{member.name} ({share:.0%})" for member, share in shares
+        )
         return blend if self.members_[1:] else self.members_[0].name
 
 
@@ -236,7 +238,7 @@ class OldScores:
         return np.arcsinh(scores) if is_margin else scores
 
     def _picked(self, rows: Rows) -> Array:
-        scores = np.array([self._raw(*fitted, rows) for fitted in self.models])
+        scores = np.array([self._raw(model, as_given, rows) for model, as_given in self.models])
         return scores[rows.keys % len(self.models), np.arange(len(rows))]
 
     def _raw(self, model: Any, as_given: bool, rows: Rows) -> Array:
@@ -287,7 +289,9 @@ def _checked(scores: Any, rows: Rows) -> Array:
 
 def indicator_name(column: str, category: Any) -> str:
     """An old encoder calls this to name its columns."""
-    return "".join(c if c.isalnum() or c == "_" else f"%{ord(c):X}" for c in f"{column}_is_{category}")
+    return "".join(
+        c if c.isalnum() or c == "_" else f"%{ord(c):X}" for c in f"{column}_is_{category}"
+    )
 
 
 # The modules that are gone, and what a pickle may ask of each.

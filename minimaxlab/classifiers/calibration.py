@@ -10,8 +10,6 @@ from minimaxlab.checks import Array, Indices, shares_of_class
 from minimaxlab.inputs.sample import Sample
 from minimaxlab.records import Record
 
-SLACK = 0.5  # how far an offset is expected to be from 0
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Calibration(Record):
@@ -31,10 +29,8 @@ class Calibration(Record):
 def calibrate(scores: Array, sample: Sample, rows: Indices) -> Calibration:
     """The calibration with the least log loss on these rows. A class with none takes no part.
 
-    `scores` is n x K x M: the log-probabilities of M models. Few rows should move it little, so
-    the weights have a standard normal prior round those of a plain mean, and the offsets a
-    narrower one round 0. A class weighs as the root of its size: a rare one must be heard, but
-    only a common one can show how heavy the tails are.
+    `scores` is n x K x M: the log-probabilities of M models. A class weighs as the root of its
+    size: a rare one must be heard, but only a common one can show how heavy the tails are.
     """
     present, y = np.unique(sample.y[rows], return_inverse=True)
     shares, sizes = np.where(sample.shares > 0, sample.shares, 1), sample.sizes[present]
@@ -42,26 +38,51 @@ def calibrate(scores: Array, sample: Sample, rows: Indices) -> Calibration:
     (n, K, M), own = scores.shape, (np.arange(len(y)), y)
     readings = np.dstack([scores, np.tile(np.log(shares[present]), (n, 1))])
     row_weights = shares_of_class(sample.share_of_class[rows], y) * prior[y]
-    center = np.r_[np.full(M, 1 / M), np.zeros(K + 2)]
-    stiffness = np.r_[np.ones(M + 1), np.full(K, SLACK**-2), 1] * (prior**2 / sizes).sum()
+    center, n_rows = np.r_[np.full(M, 1 / M), np.zeros(K + 2)], 1 / (prior**2 / sizes).sum()
+    normal = _normal_slope(scores[:, :, 0], y) if M == 1 else 0
 
     def loss_and_gradient(theta: Array) -> tuple[float, Array]:
         weights, offsets, doubt = theta[: M + 1], theta[M + 1 : -1], theta[-1] / 10
         sure = softmax(readings @ weights + offsets, axis=1)
-        chances, pull = (1 - doubt) * sure + doubt / K, stiffness * (theta - center)
-        loss = row_weights @ np.log(chances @ prior / chances[own]) + pull @ (theta - center) / 2
+        chances = (1 - doubt) * sure + doubt / K
         by_chance = np.outer(row_weights / (chances @ prior), prior)
         by_chance[own] -= row_weights / chances[own]
         by_log = (1 - doubt) * sure * (by_chance - (by_chance * sure).sum(axis=1, keepdims=True))
         by_doubt = (by_chance * (1 / K - sure)).sum() / 10
-        return loss, np.r_[np.tensordot(by_log, readings, 2), by_log.sum(axis=0), by_doubt] + pull
+        gradient = np.r_[np.tensordot(by_log, readings, 2), by_log.sum(axis=0), by_doubt]
+        penalty, pull = _penalty(theta, center, normal)
+        loss = row_weights @ np.log(chances @ prior / chances[own])
+        return loss + penalty / n_rows, gradient + pull / n_rows
 
-    # The first weight keeps the order of the scores. No sample rules out a tenth of a row.
+    # The first weight keeps the order of the scores. No sample rules out a tenth of a stray row.
     bounds = [(0.001, None), *[(0, None)] * M, *[(None, None)] * K, (1 / sizes.sum(), 9)]
     start = np.r_[center[:-1], max(0.05, 1 / sizes.sum())]
     theta = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", bounds=bounds).x
     offsets = np.bincount(present, theta[M + 1 : -1], len(shares))
     return Calibration(theta[: M + 1], offsets, theta[-1] / 10, shares)
+
+
+def _penalty(theta: Array, center: Array, normal: float) -> tuple[float, Array]:
+    """Minus the log of a prior, and its gradient. Few rows should move a calibration little.
+
+    Each parameter is standard normal round its `center`. And a single model's weight is within
+    about a tenth of the `normal` slope, unless the rows clearly disagree (Student's t). That slope
+    comes from all the rows, where log loss heeds only the few that overlap.
+    """
+    penalty, pull = (theta - center) @ (theta - center) / 2, theta - center
+    if normal > 0:
+        z = (theta[0] / normal - 1) / 0.1
+        penalty += 3 * np.log1p(z**2 / 5)
+        pull[0] += 6 * z / (5 + z**2) / (0.1 * normal)
+    return penalty, pull
+
+
+def _normal_slope(scores: Array, y: Indices) -> float:
+    """What would turn n x K scores into log-likelihoods, were they normal within each class."""
+    scores = scores - scores.mean(axis=1, keepdims=True)
+    means = np.array([np.bincount(y, column) for column in scores.T]) / np.bincount(y)
+    lead = (means.diagonal() - means.mean(axis=1)).mean()
+    return lead / (((scores - means.T[y]) ** 2).mean() + 0.01)
 
 
 def normal_logs(margins: Array, sample: Sample) -> tuple[Array, Array]:
@@ -71,9 +92,9 @@ def normal_logs(margins: Array, sample: Sample) -> tuple[Array, Array]:
     """
     K, own = len(sample.classes), sample.share_of_class
     means = np.array([np.bincount(sample.y, own * column, K) for column in margins.T])
-    variance = own @ ((margins - means.T[sample.y]) ** 2).mean(axis=1) / K + 0.01
     if margins.shape[1] == K:
-        lead = (means.diagonal() - means.mean(axis=1)).mean() if sample.shares.all() else 1
-        slope = np.copysign(max(abs(lead), 0.01), lead) / variance
+        slope = _normal_slope(margins, sample.y) if sample.shares.all() else 1
+        slope = np.copysign(max(abs(slope), 0.01), slope)
         return slope * np.eye(K), -slope * means.mean(axis=1)
+    variance = ((margins - means.T[sample.y]) ** 2).mean() + 0.01
     return means / variance, -(means**2).sum(axis=0) / variance / 2

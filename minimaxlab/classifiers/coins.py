@@ -1,7 +1,8 @@
 """Coins that split identical rows in a rule's proportions, however the rows arrive.
 
-They also order tied scores. The same row can score differently in its last digits in another batch,
-which would turn a tie into a win. So scores are compared by their cell on a grid, and then by a draw.
+They also order tied scores. The same row can score differently in its last digits in another
+batch, which would turn a tie into a win. So scores are compared by their cell on a grid, and then
+by a draw.
 """
 
 from typing import Any

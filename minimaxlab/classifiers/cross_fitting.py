@@ -5,6 +5,7 @@ nothing is fitted again on all the rows.
 """
 
 from collections.abc import Iterator
+from functools import reduce
 from typing import Any, Self
 
 import numpy as np
@@ -54,7 +55,7 @@ class CrossFitted(Classifier):
 
     def scores(self, rows: Rows) -> Array:
         """n x K log-likelihoods, up to a constant for each row: the mean of the models'."""
-        return sum(self.each_fold(rows)) / len(self.models_)
+        return reduce(np.add, self.each_fold(rows)) / len(self.models_)
 
     def each_fold(self, rows: Rows) -> Iterator[Array]:
         return (self._log_likelihoods(model.scores(rows)) for model in self.models_)

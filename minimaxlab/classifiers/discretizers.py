@@ -129,8 +129,9 @@ class Discretizer(TransformerMixin, Estimator):
             profiles = self._profiles(cells, points) % (n_cells + 1)  # -1 is one more, empty cell
             table = self._table(points[seen], profiles[seen], n_cells + 1, sample.take(seen), goal)
             box, _, rule = goal.solve(table)
-            counts += [sample.count(profiles, n_cells + 1, test)]
-            rules, boxes = [*rules, rule], [*boxes, box]
+            counts.append(sample.count(profiles, n_cells + 1, test))
+            rules.append(rule)
+            boxes.append(box)
         if not counts:
             return HeldOutRisk(0.0, 0.0)  # one row of each class: nothing can be held out
         return held_out_risk(np.hstack(counts), np.vstack(rules), goal.loss, boxes, sample.sizes)
@@ -339,7 +340,7 @@ class ScoreDiscretizer(Discretizer):
 
 @dataclass(frozen=True, eq=False)
 class Clusters:
-    """k-means on the posteriors under several priors: equal, in training, and by the cost of errors.
+    """k-means on the posteriors at several priors: equal, as in training, and by cost.
 
     Each spreads out the rows that are in doubt at that prior.
     """

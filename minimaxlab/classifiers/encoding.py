@@ -1,6 +1,7 @@
 """From a table to plain numbers, for a model that reads nothing else."""
 
 import re
+from itertools import compress
 from typing import Any, Self
 
 import numpy as np
@@ -55,7 +56,8 @@ class Encoder(BaseEstimator):
             + [np.full(table.shape[1], not table[-1].any()) for table in self.codes_]  # indicators
         )
         self.spread_ = np.where(self.is_scaled_ & (spread > 1e-13 * abs(self.mean_)), spread, 1)
-        self.names_ = self._names(rows.features()) if self.named else None
+        is_text = (rows.features().dtypes == "category").to_numpy()
+        self.columns_ = [rows.features().columns[which].tolist() for which in (~is_text, is_text)]
         return self._finished(points)
 
     def transform(self, X: Any) -> Any:
@@ -69,21 +71,22 @@ class Encoder(BaseEstimator):
         codes = [table[_places(column, places)] for column, places, table in parts]
         return self._finished(np.hstack([numbers, np.isnan(numbers[:, self.has_gaps_]), *codes]))
 
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        """Boosting libraries refuse signs such as < or ], so in a new name those become codes."""
+        numbers, texts = self.columns_
+        added = [f"{name}_is_missing" for name in compress(numbers, self.has_gaps_)]
+        for name, places, table in zip(texts, self.places_, self.codes_, strict=True):
+            shares = [f"{name}_share_of_class_{k + 1}" for k in range(table.shape[1])]
+            added += shares if table[-1].any() else [f"{name}_is_{value}" for value in places]
+        added = [re.sub(r"\W", lambda sign: f"%{ord(sign[0]):X}", name) for name in added]
+        return np.array(numbers + added, dtype=object)
+
     def _finished(self, points: Array) -> Any:
         if self.fill:
             np.copyto(points, self.mean_, where=np.isnan(points))
         points -= self.mean_ * self.is_scaled_
         points /= self.spread_
-        return pd.DataFrame(points, columns=self.names_) if self.named else points
-
-    def _names(self, table: pd.DataFrame) -> list[str]:
-        """Boosting libraries refuse names with signs such as < or ], so ours have none."""
-        is_text = (table.dtypes == "category").to_numpy()
-        numbers = table.columns[~is_text]
-        added = [f"{name}_is_missing" for name in numbers[self.has_gaps_]]
-        for name, codes in zip(table.columns[is_text], self.codes_, strict=True):
-            added += [f"{name}_code_{j}" for j in range(codes.shape[1])]
-        return [*numbers, *(re.sub(r"\W", lambda m: f"%{ord(m[0]):X}", name) for name in added)]
+        return pd.DataFrame(points, columns=self.get_feature_names_out()) if self.named else points
 
 
 def _fit_codes(column: pd.Categorical, sample: Sample | None) -> tuple[dict, Array, Array]:
@@ -91,10 +94,11 @@ def _fit_codes(column: pd.Categorical, sample: Sample | None) -> tuple[dict, Arr
     known, has_many = common_categories(column), len(pd.unique(column.codes)) > FEW_CATEGORIES
     if has_many and sample is None:
         known = pd.Series(column).value_counts()[known].nlargest(MOST_INDICATORS).index
-    places = {name: i for i, name in enumerate([*known, *[None] * bool(column.isna().any())])}
+    needs_gap = column.isna().any() or len(known) == 0  # every column gives at least one number
+    places = {name: i for i, name in enumerate([*known, None] if needs_gap else known)}
     at = _places(column, places)
     if sample is None or not has_many:
-        table = np.eye(len(places) + 1)[:, : max(len(places), 1)] * bool(places)
+        table = np.eye(len(places) + 1)[:, :-1]
         return places, table, table[at]
     codes = np.tile(sample.shares, (len(at), 1))
     for training, test in stratified_splits(sample.y, N_FOLDS, 0, sample.groups):
@@ -115,6 +119,6 @@ def _class_shares(at: Indices, n_places: int, sample: Sample, rows: Indices) -> 
 def _places(column: pd.Categorical, places: dict) -> Indices:
     """A gap is the category None, and a new category comes after all the known ones."""
     at, used = pd.factorize(column.codes)
-    names = np.asarray(column.categories.take(used[used >= 0]), dtype=object)
-    names = np.insert(names, np.flatnonzero(used < 0), None)
-    return np.array([places.get(name, len(places)) for name in names], dtype=np.intp)[at]
+    names = column.categories.take(used, allow_fill=True, fill_value=np.nan)
+    found = [places.get(name if isinstance(name, str) else None, len(places)) for name in names]
+    return np.array(found, dtype=np.intp)[at]

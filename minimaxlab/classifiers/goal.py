@@ -9,12 +9,11 @@ import numpy as np
 
 from minimaxlab.checks import Array
 from minimaxlab.minimax.box import Box, solve_beta
-from minimaxlab.minimax.cautious import caution, hedged, possible_risks
+from minimaxlab.minimax.cautious import caution, hedged
 from minimaxlab.minimax.exact import solve_minimax
 from minimaxlab.minimax.problem import (
     DiscreteProblem,
     Prior,
-    Risks,
     Rule,
     confusion_risks,
     loss_variances,
@@ -101,7 +100,7 @@ class HeldOutRisk:
 def held_out_risk(
     counts: Array, rule: Rule, loss: Array, boxes: list[Box], sizes: Array
 ) -> HeldOutRisk:
-    """From K x T held-out counts and their rule. The profiles of several folds stand side by side."""
+    """From K x T held-out counts and their rule. Several folds' profiles stand side by side."""
     confusion = counts @ rule
     risks = np.nan_to_num(confusion_risks(confusion, loss))
     variances = np.nan_to_num(loss_variances(counts, loss @ rule.T))

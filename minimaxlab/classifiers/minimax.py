@@ -52,7 +52,7 @@ class PriorClassifier(Classifier):
                     return self._keep(discretizer, solved, sample)
             profiles, problem = discretizer.fit_table(sample, goal)
             # Cells that the user chose, under an ordinary loss, get the paper's rule as it is.
-            hedges = goal.cautions.any() or self.discretizer is None or has_scorer
+            hedges = has_scorer or self.discretizer is None or bool(goal.cautions.any())
             solved = from_table(problem, discretizer.held_out_risk_, sample, goal, hedges)
             self._gauge = TableGauge(profiles, problem.n_profiles, sample, self.seed_)
             return self._keep(discretizer, solved, sample)
@@ -114,7 +114,7 @@ class PriorClassifier(Classifier):
         prior = self.estimate_prior(X).prior
         twin = BayesClassifier(prior=dict(zip(self.classes_.tolist(), prior.tolist(), strict=True)))
         own = {"prior", "box", "beta", "criterion", "solver", "box_", "gap_", "regret_"}
-        vars(twin).update({name: value for name, value in vars(self).items() if name not in own})
+        twin.__dict__.update({name: value for name, value in vars(self).items() if name not in own})
         return twin._keep(copy(self.discretizer_), at_prior(prior, self.problem_, self._gauge))
 
     def summary(self) -> str:
@@ -139,13 +139,14 @@ class PriorClassifier(Classifier):
         if not isinstance(chosen, Discretizer):
             raise ValueError(
                 f"discretizer must be one of minimaxlab's, not {chosen!r}. Give a classifier as "
-                "estimator, or as ScoreDiscretizer(classifier); put other steps before, in a Pipeline."
+                "estimator, or as ScoreDiscretizer(classifier). Other steps go in a Pipeline."
             )
         settings = chosen.get_params(deep=False)
         if scorer is not None:
             if settings.get("estimator", chosen) is not None:
                 raise ValueError(
-                    "With estimator, discretizer can only be a ScoreDiscretizer with none."
+                    "Give estimator or discretizer. Beside an estimator, the discretizer can only "
+                    "be a ScoreDiscretizer that has none of its own, to set n_profiles."
                 )
             settings["estimator"] = scorer
         if settings.get("random_state", 0) is None:

@@ -64,7 +64,7 @@ class Cuts(Record):
     def excess(self, first: Indices, leads: Array, draws: Array) -> Array:
         """How far each lead lies above its cut. Draws differ by under 1, and so only split ties."""
         row, cut = untied(leads, draws, self.step), self.cuts[first]
-        return self.step * ((row.cell - cut.cell) + (row.tie - cut.tie))
+        return self.step * ((row["cell"] - cut["cell"]) + (row["tie"] - cut["tie"]))
 
     def decide(self, scores: Array, draws: Array) -> Indices:
         first, rival, leads = self.leads(scores)

@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from minimaxlab.checks import Array, shares_of_class
+from minimaxlab.classifiers.cross_fitting import CrossFitted
 from minimaxlab.classifiers.gauges import ScoreGauge
 from minimaxlab.classifiers.goal import Goal, HeldOutRisk
 from minimaxlab.classifiers.policies import PlugIn, TableRule
 from minimaxlab.classifiers.splits import ENOUGH_ROWS, enough_rows
 from minimaxlab.inputs.rows import row_keys
-from minimaxlab.classifiers.cross_fitting import CrossFitted
 from minimaxlab.inputs.sample import Sample
 from minimaxlab.minimax import cautious
 from minimaxlab.minimax.box import Box
@@ -48,13 +48,15 @@ def from_scores(models: CrossFitted, logs: Array, sample: Sample, goal: Goal) ->
     likelihoods, y = np.exp(logs[rows]), sample.y[rows]
     weights = shares_of_class(sample.share_of_class[rows], y)
     sizes = np.minimum(sample.sizes, np.bincount(y))
-    terms = {"weights": weights, "sizes": sizes, "trusts_tails": models.has_tails}
+    terms: dict = {"weights": weights, "sizes": sizes, "trusts_tails": models.has_tails}
     box, prior = goal.prior(partial(cautious.cautious_prior, likelihoods, y, loss, **terms))
 
     said, strays = cautious.decisions(likelihoods, prior, loss), (not models.has_tails) / sizes
     counts = count_table(y, said, len(loss), len(loss), weights)
     table = cautious.estimated_table(likelihoods, y, said, weights, goal.cautions, strays)
-    problem = DiscreteProblem.from_counts(cautious.raised_toward(table, counts, goal.cautions), loss)
+    problem = DiscreteProblem.from_counts(
+        cautious.raised_toward(table, counts, goal.cautions), loss
+    )
     risks, variances = confusion_risks(table, loss), loss_variances(table, loss)
     rule = goal.hedge(problem, box, cautious.possible_risks(risks, variances, sizes))
     held_out = _risks_and_errors(counts @ rule, loss, sizes)

@@ -164,7 +164,7 @@ def np_roc_band(
 
 
 def fit_toward_other(estimator: Any, training: Sample, k: int, seed: int) -> Any:
-    """A scorer that knows that class number k is protected: a function's one score is low for it."""
+    """With class number k protected. A function's single score is low for that class."""
     if isinstance(estimator, ProtectedClassifier) and estimator.protected is None:
         estimator = clone(estimator).set_params(
             protected=scorer_labels(training.classes).tolist()[k]

@@ -141,7 +141,7 @@ class NPVoteClassifier(ProtectedClassifier):
         return twin
 
     def _left_by_the_stumps(self, sample: Sample, k: int, rng: np.random.Generator) -> Array:
-        """Whether each row may choose the weights. The default stumps take a fifth of each class."""
+        """Whether each row may choose the weights. Default stumps take a fifth of each class."""
         if self.base_classifiers is not None:
             if not isinstance(self.base_classifiers, list | tuple) or not self.base_classifiers:
                 raise ValueError(

@@ -65,15 +65,15 @@ def cautious_prior(
     >>> cautious_prior(likelihoods, y, [[0, 1], [100, 0]]).round(1)
     array([0.6, 0.4])
     """
-    likelihoods, y, weights, sizes = _checked(likelihoods, y, weights, sizes)
-    loss, box = checks.loss_matrix(loss, len(sizes)), box_for(len(sizes), box)
-    cautions, stakes, strays = caution(loss), np.ptp(loss, axis=1), (not trusts_tails) / sizes
+    rows, classes, shares, n = _checked(likelihoods, y, weights, sizes)
+    loss, box = checks.loss_matrix(loss, len(n)), box_for(len(n), box)
+    cautions, stakes, strays = caution(loss), np.ptp(loss, axis=1), (not trusts_tails) / n
     guess = box.rescale(1 / (stakes + 1e-9 * (stakes.max() or 1)))  # a dear class needs less weight
 
     def toward_the_reply(prior: Prior) -> Array:
-        said = decisions(likelihoods, prior, loss)
-        table = estimated_table(likelihoods, y, said, weights, cautions, strays)
-        risks = possible_risks(confusion_risks(table, loss), loss_variances(table, loss), sizes)
+        said = decisions(rows, prior, loss)
+        table = estimated_table(rows, classes, said, shares, cautions, strays)
+        risks = possible_risks(confusion_risks(table, loss), loss_variances(table, loss), n)
         reply = box.worst_priors(risks).mean(axis=0) + 0.01 * guess  # so no class is given away
         return np.log((reply + 1e-300) / (prior + 1e-300))
 
@@ -113,7 +113,7 @@ def expected_table(
     each class may look like the other classes. Each class's `weights` sum to 1.
     """
     table = np.array([np.bincount(profiles, weights * each, n_profiles) for each in likelihoods.T])
-    table /= table.sum(axis=1, keepdims=True) + 1e-300
+    table = table / (table.sum(axis=1, keepdims=True) + 1e-300)
     others = (table.sum(axis=0) - table) / (len(table) - 1)
     return np.maximum(table, np.reshape(strays, (-1, 1)) * others)
 

@@ -51,7 +51,7 @@ def risk_rows(problem: DiscreteProblem) -> Any:
 def best_rule(
     problem: DiscreteProblem, cost: Array, rows: Any, limits: Array, bounds: Sequence = ()
 ) -> tuple[Rule, OptimizeResult]:
-    """Minimise `cost @ x` with `rows @ x <= limits`. x is the rule, then more, with those `bounds`."""
+    """Minimise `cost @ x` with `rows @ x <= limits`. After the rule, x has those `bounds`."""
     K, T = problem.likelihoods.shape
     row_sums = sparse.kron(sparse.eye_array(T), np.ones((1, K)))
     sums_to_1 = sparse.hstack([row_sums, sparse.csr_array((T, len(bounds)))])

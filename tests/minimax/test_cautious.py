@@ -49,7 +49,9 @@ def test_no_other_prior_has_a_clearly_lower_mean_worst_case(cost):
 def test_the_units_of_the_loss_and_of_each_row_do_not_matter():
     (likelihoods, y), loss = marker([300, 60], 2, 0), np.array([[0, 1], [20, 0]])
     scaled = likelihoods * np.random.default_rng(0).uniform(0.1, 9, (360, 1))
-    assert_allclose(ml.cautious_prior(scaled, y, 1e-7 * loss), ml.cautious_prior(likelihoods, y, loss))
+    assert_allclose(
+        ml.cautious_prior(scaled, y, 1e-7 * loss), ml.cautious_prior(likelihoods, y, loss)
+    )
 
 
 def test_fewer_independent_rows_make_it_more_cautious():

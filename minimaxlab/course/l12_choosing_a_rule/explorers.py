@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from minimaxlab.classifiers.blend import BLEND
 from minimaxlab.classifiers.discretizers import ScoreDiscretizer
 from minimaxlab.course.kit.controls import range_slider, slider
 from minimaxlab.course.kit.explorer import Explorer
@@ -30,7 +31,6 @@ from minimaxlab.inputs.settings import read_loss, read_protected
 from minimaxlab.minimax.box import Box
 from minimaxlab.minimax.problem import DiscreteProblem, count_table
 from minimaxlab.minimax.risk_set import error_costs, risk_set
-from minimaxlab.classifiers.blend import BLEND
 
 
 @styled

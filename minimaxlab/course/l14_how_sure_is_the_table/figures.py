@@ -4,7 +4,16 @@ import numpy as np
 from scipy.stats import norm
 
 from minimaxlab.course.kit.picture import Picture
-from minimaxlab.course.kit.style import GREY, INK, MINIMAX, class_color, legend, log_axis, new_figure, styled
+from minimaxlab.course.kit.style import (
+    GREY,
+    INK,
+    MINIMAX,
+    class_color,
+    legend,
+    log_axis,
+    new_figure,
+    styled,
+)
 from minimaxlab.course.l14_how_sure_is_the_table.made_up import true_and_counted
 from minimaxlab.minimax.cautious import cautious_prior
 from minimaxlab.minimax.exact import solve_minimax
@@ -42,7 +51,7 @@ def promise_and_truth(n_sick: int = 100) -> Picture:
 def counted_and_cautious(cost: float = 100, random_state: int = 2) -> Picture:
     """Where two rules cut a marker, when 950 healthy and 50 sick patients are all that they see."""
     y, cuts = np.repeat([0, 1], [950, 50]), np.linspace(-1, 2, 601)
-    marker, loss = np.random.default_rng(random_state).normal(3 * y), [[0, 1], [cost, 0]]
+    marker, loss = np.random.default_rng(random_state).normal(3 * y), np.array([[0, 1], [cost, 0]])
     prior = cautious_prior(norm.pdf(marker[:, None], [0, 3]), y, loss)
     chosen = {
         "counted": marker[y == 1].min(),
@@ -63,8 +72,12 @@ def counted_and_cautious(cost: float = 100, random_state: int = 2) -> Picture:
     for (name, cut), color in zip(chosen.items(), (GREY, MINIMAX), strict=True):
         worst = max(norm.sf(cut), cost * norm.cdf(cut - 3))
         axes.axvline(cut, color=color, linestyle="--", linewidth=1.5)
-        axes.annotate(name, (cut, 1.02), xycoords=("data", "axes fraction"), ha="center", color=color)
-        words.append(f"The {name} rule cuts at {cut:.2f}, where the true worst risk is {worst:.2f}.")
+        axes.annotate(
+            name, (cut, 1.02), xycoords=("data", "axes fraction"), ha="center", color=color
+        )
+        words.append(
+            f"The {name} rule cuts at {cut:.2f}, where the true worst risk is {worst:.2f}."
+        )
     axes.set(xlim=(-1, 2), ylim=(-0.08, 3), xlabel='say "sick" above this marker', ylabel="risk")
     legend(figure, {name: line for name, (_, line) in curves.items()})
     alt = "A true risk rises smoothly, while its count stays at 0 and then jumps."
