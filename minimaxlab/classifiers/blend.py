@@ -25,6 +25,7 @@ from minimaxlab.inputs.sample import Sample
 one_thread = ThreadpoolController().wrap(limits=1, user_api="blas")
 
 BLEND = "blend"  # in place of a user's scorer
+N_TREES = 20  # in each fold
 SPARSE_COLUMNS = 500  # the commonest, for the kernel and the trees
 
 
@@ -116,13 +117,12 @@ class Jagged:
     """Extra trees, as flat arrays. scikit-learn's own take 64 + 8 K bytes for every node."""
 
     name = "extra trees"
-    floor = 0.02
+    floor = 1 / N_TREES
 
     def __init__(self, points: Any, y: Indices, shares: Array, seed: int) -> None:
         width = points.shape[1]
         forest = ExtraTreesClassifier(
-            n_estimators=20,
-            min_samples_leaf=2,
+            n_estimators=N_TREES,
             max_leaf_nodes=1500,
             max_features=int(min(np.ceil(width / 3), max(20, np.sqrt(width)))),
             random_state=seed,

@@ -57,7 +57,7 @@ def from_scores(models: CrossFitted, logs: Array, sample: Sample, goal: Goal) ->
     problem = DiscreteProblem.from_counts(
         cautious.raised_toward(table, counts, goal.cautions), loss
     )
-    risks, variances = confusion_risks(table, loss), loss_variances(table, loss)
+    risks, variances = confusion_risks(table, loss), loss_variances(problem.likelihoods, loss)
     rule = goal.hedge(problem, box, cautious.possible_risks(risks, variances, sizes))
     held_out = _risks_and_errors(counts @ rule, loss, sizes)
     return Solved(PlugIn(prior, loss, rule), problem, box, prior, rule, held_out)

@@ -137,8 +137,9 @@ class NPMulticlassClassifier(Classifier):
         """Refuse if the first step alone loses more held-out rows than a cap allows."""
         is_lost = policy.leads(scores)[0] != held_out.y
         sizes, lost = (np.bincount(held_out.y, w)[policy.capped] for w in (None, is_lost))
-        reachable = binomial_limits(lost, sizes, delta)[1]
-        if (reachable > list(caps.values())).any():
+        if (binomial_limits(lost, sizes, delta)[1] > list(caps.values())).any():
+            # Other caps hold out other rows, so the offer allows for a standard error more.
+            reachable = binomial_limits(lost + np.sqrt(lost), sizes, delta)[1]
             raise InfeasibleError(self._refusal(np.ceil(1000 * reachable) / 1000))
 
     def _refusal(self, reachable: Array) -> str:

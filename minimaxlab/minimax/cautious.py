@@ -69,12 +69,13 @@ def cautious_prior(
     loss, box = checks.loss_matrix(loss, len(n)), box_for(len(n), box)
     cautions, stakes, strays = caution(loss), np.ptp(loss, axis=1), (not trusts_tails) / n
     guess = box.rescale(1 / (stakes + 1e-9 * (stakes.max() or 1)))  # a dear class needs less weight
+    restraint = 4 * guess / np.sqrt(n)  # with few rows, even an easy class is not given away
 
     def toward_the_reply(prior: Prior) -> Array:
         said = decisions(rows, prior, loss)
         table = estimated_table(rows, classes, said, shares, cautions, strays)
         risks = possible_risks(confusion_risks(table, loss), loss_variances(table, loss), n)
-        reply = box.worst_priors(risks).mean(axis=0) + 0.01 * guess  # so no class is given away
+        reply = box.worst_priors(risks).mean(axis=0) + restraint
         return np.log((reply + 1e-300) / (prior + 1e-300))
 
     return climb(toward_the_reply, box, box.rescale(guess**0.5))

@@ -134,6 +134,6 @@ def test_dicts_with_the_fitted_keys_are_rows(model):
 def test_the_flat_trees_say_what_scikit_learns_do():
     points, y = np.float32(np.c_[X, X[::-1]]), np.arange(600) % 3
     flat = Jagged(points, y, np.ones(600), seed=0)
-    settings = {"min_samples_leaf": 2, "max_leaf_nodes": 1500, "max_features": 2}
+    settings = {"max_leaf_nodes": 1500, "max_features": 2}
     forest = ExtraTreesClassifier(len(flat.roots), random_state=0, **settings).fit(points, y)
     assert_allclose(flat.chances(points + 0.1), forest.predict_proba(points + 0.1), atol=1e-6)

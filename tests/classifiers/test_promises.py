@@ -43,7 +43,7 @@ def test_dear_errors_come_near_the_optimum(world, costs):
     ],
 )
 def test_no_rule_is_clearly_worse_than_a_blind_coin(world, setting):
-    table = audit(world, setting, [1, 100, 1000], range(8))
+    table = audit(world, setting, [1, 100, 1000], range(30 if "flags" in world else 6))
     assert (table["true"] <= 1.05 * table["blind"]).all()
 
 

@@ -57,7 +57,7 @@ def test_the_units_of_the_loss_and_of_each_row_do_not_matter():
 def test_fewer_independent_rows_make_it_more_cautious():
     (likelihoods, y), loss = marker([2000, 2000], 3, 0), [[0, 1], [100, 0]]
     sure, unsure = (ml.cautious_prior(likelihoods, y, loss, sizes=[2000, n]) for n in (2000, 40))
-    assert unsure[1] > sure[1] + 0.05
+    assert unsure[1] > 1.1 * sure[1]
 
 
 def test_the_expected_table_sees_errors_too_rare_to_count():

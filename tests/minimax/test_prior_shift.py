@@ -91,12 +91,13 @@ def test_a_classifiers_box_holds_for_new_patients_if_it_knows_the_groups(is_grou
 
 @pytest.mark.parametrize("share", [0, 0.1, 0.8])
 def test_the_estimate_and_its_shrinking_box(model, share):
-    few, many = (model.estimate_prior(patients(n, share, 1)[0]) for n in (50, 5000))
+    few = [model.estimate_prior(patients(50, share, seed)[0]).box for seed in range(100)]
+    many = model.estimate_prior(patients(5000, share, 1)[0])
     assert many.prior[1] == pytest.approx(share, abs=0.03)
-    assert few.box.contains([1 - share, share])
+    assert sum(box.contains([1 - share, share]) for box in few) >= 95
     assert many.box.contains([1 - share, share])
-    narrow, wide = ((each.box.upper - each.box.lower)[1] for each in (many, few))
-    assert narrow < (wide / 2 if few.box.lower[1] > 0 else wide)  # 0 cuts a wide box short
+    narrow, *wide = ((box.upper - box.lower)[1] for box in (many.box, *few))
+    assert narrow < np.mean(wide) / 2
 
 
 def test_adapting_comes_near_the_bayes_risk_and_changes_nothing(model):
