@@ -102,7 +102,7 @@ def audit(world, setting, costs, seeds):
 
 
 if __name__ == "__main__":
-    first, n_runs, words = (*sys.argv[1:], *["0", "10", ""][len(sys.argv) - 1 :])
+    first, n_runs, words = (*sys.argv[1:], *["0", "8", ""][len(sys.argv) - 1 :])
     cases = [
         (world, setting)
         for world, setting in product(WORLDS, SETTINGS)

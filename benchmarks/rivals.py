@@ -70,7 +70,7 @@ def dear_errors(name, cost, seed):
     y, loss = 1 * (y == y.value_counts().idxmin()), [[0, 1], [cost, 0]]
     scoring = make_scorer(ml.worst_case_risk, greater_is_better=False, loss=loss)
     models = [ml.MinimaxClassifier(loss=loss, random_state=seed)] + [
-        TunedThresholdClassifierCV(encoded(RIVALS[key]), scoring=scoring, thresholds=200)
+        TunedThresholdClassifierCV(encoded(RIVALS[key]), scoring=scoring, cv=3)
         for key in ("logistic", "forest")
     ]
     return [ml.worst_case_risk(*held_out(model, name, X, y, seed), loss=loss) for model in models]

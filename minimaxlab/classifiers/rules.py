@@ -51,9 +51,9 @@ def from_scores(models: CrossFitted, logs: Array, sample: Sample, goal: Goal) ->
     terms: dict = {"weights": weights, "sizes": sizes, "trusts_tails": models.has_tails}
     box, prior = goal.prior(partial(cautious.cautious_prior, likelihoods, y, loss, **terms))
 
-    said, strays = cautious.decisions(likelihoods, prior, loss), (not models.has_tails) / sizes
-    counts = count_table(y, said, len(loss), len(loss), weights)
-    table = cautious.estimated_table(likelihoods, y, said, weights, goal.cautions, strays)
+    held = cautious.HeldOut(likelihoods, y, **terms)
+    said = cautious.decisions(likelihoods, prior, loss)
+    counts, table = held.counted(said), held.estimated(said, goal.cautions)
     problem = DiscreteProblem.from_counts(
         cautious.raised_toward(table, counts, goal.cautions), loss
     )

@@ -19,6 +19,7 @@ from minimaxlab.inputs.columns import read_new_rows
 from minimaxlab.inputs.sample import Sample
 from minimaxlab.inputs.settings import read_caps
 from minimaxlab.limits import binomial_limits
+from minimaxlab.minimax.cautious import HeldOut
 from minimaxlab.neyman_pearson.order_statistics import threshold_rank
 from minimaxlab.neyman_pearson.two_steps import safest_offsets
 
@@ -127,9 +128,8 @@ class NPMulticlassClassifier(Classifier):
             1 - np.array([threshold_rank(n_held_out[k], caps[k], delta) for k in caps]) / sizes
         )
         noise = np.sqrt(alphas * (1 - alphas) / sizes)
-        return models, safest_offsets(
-            logs, training.y, training.share_of_class, capped, allowed, noise
-        )
+        rows = HeldOut(np.exp(logs), training.y, training.share_of_class, training.sizes)
+        return models, safest_offsets(rows, capped, allowed, noise)
 
     def _require_room(
         self, policy: Cuts, scores: Array, held_out: Sample, caps: dict[int, float], delta: float

@@ -6,6 +6,7 @@ has the least *mean* worst-case risk over that spread.
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
@@ -27,6 +28,7 @@ from minimaxlab.minimax.problem import (
 )
 
 HALF_A_ROW = 0.5  # stands in for the errors that a sample was too small to show
+MODEL_ROWS = 20  # a count of this many rows is worth as much as what the likelihoods expect
 N_STEPS, N_DRAWS = 80, 400
 
 
@@ -65,16 +67,17 @@ def cautious_prior(
     >>> cautious_prior(likelihoods, y, [[0, 1], [100, 0]]).round(1)
     array([0.6, 0.4])
     """
-    rows, classes, shares, n = _checked(likelihoods, y, weights, sizes)
-    loss, box = checks.loss_matrix(loss, len(n)), box_for(len(n), box)
-    cautions, stakes, strays = caution(loss), np.ptp(loss, axis=1), (not trusts_tails) / n
+    rows = HeldOut(*_checked(likelihoods, y, weights, sizes), trusts_tails=trusts_tails)
+    loss, box = checks.loss_matrix(loss, len(rows.sizes)), box_for(len(rows.sizes), box)
+    cautions, stakes = caution(loss), np.ptp(loss, axis=1)
     guess = box.rescale(1 / (stakes + 1e-9 * (stakes.max() or 1)))  # a dear class needs less weight
-    restraint = 4 * guess / np.sqrt(n)  # with few rows, even an easy class is not given away
+    restraint = 4 * guess / np.sqrt(rows.sizes)  # with few rows, no class is given away
 
     def toward_the_reply(prior: Prior) -> Array:
-        said = decisions(rows, prior, loss)
-        table = estimated_table(rows, classes, said, shares, cautions, strays)
-        risks = possible_risks(confusion_risks(table, loss), loss_variances(table, loss), n)
+        table = rows.estimated(decisions(rows.likelihoods, prior, loss), cautions)
+        risks = possible_risks(
+            confusion_risks(table, loss), loss_variances(table, loss), rows.sizes
+        )
         reply = box.worst_priors(risks).mean(axis=0) + restraint
         return np.log((reply + 1e-300) / (prior + 1e-300))
 
@@ -94,15 +97,31 @@ def decisions(likelihoods: Array, prior: Prior, loss: Array) -> Indices:
     return (likelihoods @ (prior[:, None] * loss)).argmin(axis=1)
 
 
-def estimated_table(
-    likelihoods: Array, y: Indices, said: Indices, weights: Array, cautions: Array, strays: Any = 0
-) -> Array:
-    """K x K shares of each class by decision: the mean of two estimates, or for a dear class the
-    larger. One counts the class's own rows. The other is `expected_table`."""
-    K = likelihoods.shape[1]
-    counted = count_table(y, said, K, K, weights)
-    expected = expected_table(likelihoods, said, K, weights, strays * cautions)
-    return raised_toward(np.maximum(counted, expected), (counted + expected) / 2, cautions)
+@dataclass(frozen=True, eq=False)
+class HeldOut:
+    """Rows whose likelihoods come from a model that did not see them."""
+
+    likelihoods: Array  #: n x K, and each row sums to 1
+    y: Indices
+    weights: Array  #: they sum to 1 in each class
+    sizes: Array  #: the independent rows of each class
+    trusts_tails: bool = True
+
+    def counted(self, said: Indices) -> Array:
+        """K x K shares of each class by decision."""
+        return count_table(self.y, said, len(self.sizes), len(self.sizes), self.weights)
+
+    def estimated(self, said: Indices, cautions: Array) -> Array:
+        """The counts, moved toward `expected_table` where they are small.
+
+        An ordinary class goes half of the way. A dear one goes all of it, but only upward.
+        """
+        strays = cautions * (not self.trusts_tails) / self.sizes
+        counted = self.counted(said)
+        expected = expected_table(self.likelihoods, said, len(counted), self.weights, strays)
+        n_rows = self.sizes[:, None] * np.maximum(counted, expected)
+        step = (expected - counted) * MODEL_ROWS / (MODEL_ROWS + n_rows)
+        return raised_toward(counted + step.clip(min=0), counted + step / 2, cautions)
 
 
 def expected_table(
@@ -177,7 +196,7 @@ def _draws(n_classes: int) -> Array:
 
 def _checked(
     likelihoods: ArrayLike, y: ArrayLike, weights: ArrayLike | None, sizes: ArrayLike | None
-) -> tuple:
+) -> tuple[Array, Indices, Array, Array]:
     table, classes = checks.non_negative(likelihoods, "likelihoods", 2), np.asarray(y)
     (n, K), totals = table.shape, table.sum(axis=1)
     checks.refuse(totals == 0, totals, "The sum of likelihoods", "some class must show the row")

@@ -8,7 +8,7 @@ import numpy as np
 
 from minimaxlab.checks import Array, Indices
 from minimaxlab.minimax.box import Box
-from minimaxlab.minimax.cautious import climb, estimated_table
+from minimaxlab.minimax.cautious import HeldOut, climb
 
 
 def first_step(logs: Array, capped: Indices, offsets: Array) -> Indices:
@@ -27,15 +27,13 @@ def second_step(logs: Array, capped: Indices, first: Indices) -> tuple[Indices, 
     return best if len(capped) < logs.shape[1] else first, rivals[rows, best] - logs[rows, first]
 
 
-def safest_offsets(
-    logs: Array, y: Indices, weights: Array, capped: Indices, allowed: Array, noise: Array
-) -> Array:
+def safest_offsets(rows: HeldOut, capped: Indices, allowed: Array, noise: Array) -> Array:
     """Offsets that leave every class as far below its `allowed` error, in units of its `noise`."""
-    likelihoods, no_caution = np.exp(logs), np.zeros(logs.shape[1])
+    logs, no_caution = np.log(rows.likelihoods), np.zeros(len(rows.sizes))
 
     def danger(shares: Array) -> Array:
-        said = first_step(logs, capped, np.log(shares))
-        kept = estimated_table(likelihoods, y, said, weights, no_caution).diagonal()[capped]
+        table = rows.estimated(first_step(logs, capped, np.log(shares)), no_caution)
+        kept = (table.diagonal() / table.sum(axis=1))[capped]
         excess = (1 - kept - allowed) / noise
         return (excess - excess.mean()) / 4
 

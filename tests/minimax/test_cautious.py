@@ -36,7 +36,9 @@ def test_no_other_prior_has_a_clearly_lower_mean_worst_case(cost):
 
     def mean_worst(prior):
         said = cautious.decisions(chances, prior, loss)
-        table = cautious.estimated_table(chances, y, said, 1 / sizes[y], cautious.caution(loss))
+        table = cautious.HeldOut(chances, y, 1 / sizes[y], sizes).estimated(
+            said, cautious.caution(loss)
+        )
         errors = (table / table.sum(axis=1, keepdims=True))[[0, 1], [1, 0]]
         spread = np.sqrt((1 - errors) / (sizes * errors + (1 - errors) / 2 + 1e-12))
         noise = np.random.default_rng(0).normal(size=(20_000, 2))

@@ -78,7 +78,7 @@ def counted_and_cautious(cost: float = 100, random_state: int = 2) -> Picture:
         words.append(
             f"The {name} rule cuts at {cut:.2f}, where the true worst risk is {worst:.2f}."
         )
-    axes.set(xlim=(-1, 2), ylim=(-0.08, 3), xlabel='say "sick" above this marker', ylabel="risk")
+    axes.set(xlim=(-1, 2), ylim=(-0.1, 5), xlabel='say "sick" above this marker', ylabel="risk")
     legend(figure, {name: line for name, (_, line) in curves.items()})
     alt = "A true risk rises smoothly, while its count stays at 0 and then jumps."
     return Picture(figure, "\n".join(words), alt=alt)
