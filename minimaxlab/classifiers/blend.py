@@ -41,7 +41,7 @@ class Blend:
 
     @one_thread
     def __init__(self, sample: Sample, seed: int) -> None:
-        self.encoder, y, shares = Encoder(), sample.y, sample.share_of_class
+        self.encoder, y, shares = Encoder(tame=True), sample.y, sample.share_of_class
         points, few = self.encoder.fit_transform(sample), enough_rows(y, seed)
         self.members: list[Any] = [Straight(points, y, shares)]
         if sparse.issparse(points):
@@ -92,11 +92,11 @@ class Smooth(Straight):
     name = "a kernel model"
 
     def __init__(self, points: Array, y: Indices, shares: Array, seed: int) -> None:
-        center, size = points.mean(axis=0), min(200, len(y))
+        center, size = points.mean(axis=0, dtype=float), min(200, len(y))
         _, lengths, directions = randomized_svd(points - center, 50, n_iter=1, random_state=seed)
         draws = np.random.default_rng(seed).normal(size=(size, len(lengths)))
         self.landmarks = (center + draws * lengths @ directions / len(y) ** 0.5).astype(np.float32)
-        self.gamma = 0.5 / max(float(points.var(axis=0).sum()), 1e-9)
+        self.gamma = 0.5 / max(float(points.var(axis=0, dtype=float).sum()), 1e-9)
         sizes, axes = linalg.eigh(self._nearness(self.landmarks))
         whitening = axes[:, sizes > 1e-6] / sizes[sizes > 1e-6] ** 0.5
         super().__init__(self._nearness(points) @ whitening, y, shares, penalty=1 / 30, tol=1e-3)

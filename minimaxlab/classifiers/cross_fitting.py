@@ -9,7 +9,7 @@ from functools import reduce
 from typing import Any, Self
 
 import numpy as np
-from scipy.special import log_softmax, logit, softmax
+from scipy.special import log_softmax, logit, ndtri, softmax
 
 from minimaxlab.checks import Array, Seed
 from minimaxlab.classifiers.base import Classifier
@@ -145,6 +145,7 @@ class OnOneScale:
         self.scorer, scores = scorer, scorer.scores(common).astype(float)
         self.prior = shares if scores.shape[1] == len(shares) and _are_logs(scores) else None
         self.is_chance = scores.shape[1] == 1 and 0 <= scores.min() <= scores.max() <= 1
+        self.knee = _knee(scores) if is_fixed(scorer.model) and not self.is_chance else None
         margins = self._margins(scores)
         margins = margins.clip(*np.quantile(margins, [0.01, 0.99], axis=0))  # outliers set no unit
         self.center, self.unit = margins.mean(axis=0), np.sqrt(margins.var(axis=0).mean()) or 1
@@ -159,6 +160,7 @@ class OnOneScale:
 
     def _margins(self, scores: Array) -> Array:
         scores = logit(scores.clip(1e-9, 1 - 1e-9)) if self.is_chance else scores.clip(-1e99, 1e99)
+        scores = np.arcsinh(scores / self.knee) if self.knee else scores
         return scores - scores.mean(axis=1, keepdims=True) if scores.shape[1] > 1 else scores
 
 
@@ -168,6 +170,19 @@ def cross_fit(estimator: Any, sample: Sample, seed: int) -> tuple[CrossFitted, A
         models = CrossFitted(estimator, seed)
         sample.memo[key] = models, models.cross_fit(sample)
     return sample.memo[key]
+
+
+def _knee(scores: Array) -> float | None:
+    """Where a log scale should begin, if scores are far nearer to normal on one, as odds are."""
+    values = np.sort(scores.clip(-1e99, 1e99), axis=None)
+    if values[0] == values[-1]:
+        return None
+    knee, normal = (
+        np.quantile(abs(values[values != 0]), 0.01),
+        ndtri(np.linspace(0, 1, len(values) + 2)[1:-1]),
+    )
+    plain, logged = (1 - np.corrcoef(v, normal)[0, 1] for v in (values, np.arcsinh(values / knee)))
+    return knee if logged < plain / 2 else None
 
 
 def _are_logs(scores: Array) -> bool:

@@ -10,7 +10,7 @@ from scipy import sparse
 from sklearn.base import BaseEstimator
 
 from minimaxlab.checks import Array, Indices
-from minimaxlab.classifiers.splits import N_FOLDS, stratified_splits
+from minimaxlab.classifiers.splits import ENOUGH_ROWS, N_FOLDS, stratified_splits
 from minimaxlab.inputs.rows import Rows, read_rows
 from minimaxlab.inputs.sample import Sample
 from minimaxlab.inputs.tables import FEW_CATEGORIES, common_categories
@@ -24,12 +24,14 @@ class Encoder(BaseEstimator):
     A column with few categories gets an indicator for each. In one with many, a category's code is
     the share of each class among its rows. A new category gets the code that says nothing.
 
-    It can `scale` the numbers, `fill` their gaps with the mean, and give a DataFrame in which the
-    numbers are still `named`.
+    It can `scale` the numbers, `fill` their gaps with the mean, give a DataFrame in which the
+    numbers are still `named`, and `tame` wild ones, such as 99999 for "unknown".
     """
 
-    def __init__(self, scale: bool = True, fill: bool = True, named: bool = False) -> None:
-        self.scale, self.fill, self.named = scale, fill, named
+    def __init__(
+        self, scale: bool = True, fill: bool = True, named: bool = False, tame: bool = False
+    ) -> None:
+        self.scale, self.fill, self.named, self.tame = scale, fill, named, tame
 
     def fit(self, X: Any, y: Any = None) -> Self:
         self.fit_transform(X)
@@ -44,6 +46,8 @@ class Encoder(BaseEstimator):
             largest = np.nan_to_num(abs(numbers).nanmax(axis=0).toarray().ravel())
             self.spread_ = np.where(self.scale & (largest > 0), largest, 1.0)
             return self.transform(rows)
+        self.fences_ = _fences(numbers) if self.tame else None
+        numbers = self._tamed(numbers)
         codes = [_fit_codes(column, sample) for column in texts]
         self.places_ = [places for places, _, _ in codes]
         self.codes_ = [table for _, table, _ in codes]
@@ -67,6 +71,7 @@ class Encoder(BaseEstimator):
             points.data = np.where(np.isnan(points.data), 0, points.data)
             points.data /= self.spread_[points.indices]
             return points
+        numbers = self._tamed(numbers)
         parts = zip(texts, self.places_, self.codes_, strict=True)
         codes = [table[_places(column, places)] for column, places, table in parts]
         return self._finished(np.hstack([numbers, np.isnan(numbers[:, self.has_gaps_]), *codes]))
@@ -81,12 +86,30 @@ class Encoder(BaseEstimator):
         added = [re.sub(r"\W", lambda sign: f"%{ord(sign[0]):X}", name) for name in added]
         return np.array(numbers + added, dtype=object)
 
+    def _tamed(self, numbers: Array) -> Array:
+        """Past its column's fences, a number grows as its logarithm, which keeps the order."""
+        if self.fences_ is None:
+            return numbers
+        low, high, span = self.fences_
+        if not ((numbers < low) | (numbers > high)).any():
+            return numbers
+        within = numbers.clip(low, high)
+        return within + np.sign(numbers - within) * span * np.log1p(abs(numbers - within) / span)
+
     def _finished(self, points: Array) -> Any:
         if self.fill:
             np.copyto(points, self.mean_, where=np.isnan(points))
         points -= self.mean_ * self.is_scaled_
         points /= self.spread_
         return pd.DataFrame(points, columns=self.get_feature_names_out()) if self.named else points
+
+
+def _fences(numbers: Array) -> tuple[Array, Array, Array]:
+    """Each column's lie three spans beyond its middle 90%. One that hardly varies has none."""
+    some = pd.DataFrame(numbers[:: 1 + len(numbers) // ENOUGH_ROWS], copy=False)
+    low, high = some.quantile([0.05, 0.95]).fillna(0).to_numpy()
+    reach = np.where(high > low, 3 * (high - low), np.inf)
+    return low - reach, high + reach, np.where(high > low, high - low, 1)
 
 
 def _fit_codes(column: pd.Categorical, sample: Sample | None) -> tuple[dict, Array, Array]:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from sklearn import get_config
-from sklearn.base import BaseEstimator, clone
+from sklearn.base import BaseEstimator, clone, is_regressor
 from sklearn.frozen import FrozenEstimator
 from sklearn.model_selection import GridSearchCV, RandomizedSearchCV
 from sklearn.pipeline import Pipeline, make_pipeline
@@ -170,7 +170,8 @@ def _fit(model: Any, X: Any, sample: Sample) -> Any:
     weights = None if sample.weights is None else sample.weights / sample.weights.mean()
     extras = {"groups": sample.groups, "sample_weight": weights}
     taken = {key: extras[key] for key in extras if extras[key] is not None and _takes(model, key)}
-    model.fit(X, scorer_labels(sample.classes)[sample.y], **taken)
+    is_numeric = isinstance(model, BaseEstimator) and is_regressor(model)
+    model.fit(X, sample.y if is_numeric else scorer_labels(sample.classes)[sample.y], **taken)
     return model
 
 

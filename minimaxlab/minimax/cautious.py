@@ -202,7 +202,8 @@ def _checked(
     checks.refuse(totals == 0, totals, "The sum of likelihoods", "some class must show the row")
     if classes.shape != (n,) or set(np.unique(classes).tolist()) != set(range(K)):
         raise ValueError(
-            f"y needs a class number for each of the {n} rows, and must have all of 0 to {K - 1}. "
+            f"likelihoods has {n} rows and {K} classes, so y needs a class number for each of the "
+            f"{n} rows, and must have all of 0 to {K - 1}. "
             "For labels, use np.unique(y, return_inverse=True)[1]."
         )
     classes, shares = classes.astype(np.intp), checks.row_shares(weights, n, "weights")

@@ -41,7 +41,7 @@ def test_a_function_with_a_column_for_each_class(use, function):
 
 @each_use
 def test_a_model_with_no_classes_is_turned_the_right_way(use):
-    assert use(LinearRegression(), X, Y) < 0.2
+    assert use(LinearRegression(), X, np.array(["a", "b"])[Y]) < 0.2
     spread = np.random.default_rng(0).normal(size=(600, 6)) * (1 + 5 * Y[:, None])
     assert use(IsolationForest(n_estimators=20), spread, Y) < 0.2
 

@@ -163,3 +163,24 @@ def test_a_pickle_grows_in_proportion_with_the_classes():
         return len(pickle.dumps(model))
 
     assert size(40) < 3e6
+
+
+@pytest.mark.parametrize("wild", [99999, -1e12])
+def test_one_wild_number_in_training_spoils_no_fold(wild):
+    (X, y), (new, y_new) = (gaussians(n, 0.2, np.random.default_rng(n)) for n in (1000, 20_000))
+    X[y.argmax(), 0] = wild
+    model = ml.MinimaxClassifier(random_state=0).fit(X[:, :1], y)
+    assert ml.worst_case_risk(y_new, model.predict(new[:, :1])) < 0.27  # the optimum is 0.227
+
+
+@pytest.mark.parametrize(
+    "scale", [np.exp, lambda x: -np.exp(5 * x), lambda x: x**7, lambda x: 1 / (1 + np.exp(9 * x))]
+)
+def test_the_scale_of_a_score_hardly_matters(scale):
+    new, y_new = gaussians(20_000, 0.5, np.random.default_rng(9))
+    for seed in range(4):
+        X, y = gaussians(1000, 0.2, np.random.default_rng(seed))
+        scorers = lambda X: X[:, 0], lambda X: scale(X[:, 0])
+        models = (ml.MinimaxClassifier(scorer, random_state=0).fit(X, y) for scorer in scorers)
+        plain, scaled = (ml.worst_case_risk(y_new, model.predict(new)) for model in models)
+        assert scaled < plain + 0.02 < 0.3

@@ -4,7 +4,7 @@ from minimaxlab.course.kit.grids import ranges
 
 GRIDS = {
     "four_rules": {
-        "share": [0.05, 0.15, 0.3, 0.5, 0.68, 0.85],
+        "share": [0.05, 0.15, 0.3, 0.5, 0.71, 0.85],
         "box": ranges([0.05, 0.4], [0.2, 0.35, 0.6]),
         "alpha": [0.05, 0.1, 0.2, 0.32, 0.5],
     },
