@@ -51,7 +51,7 @@ class Encoder(BaseEstimator):
         codes = [_fit_codes(column, sample) for column in texts]
         self.places_ = [places for places, _, _ in codes]
         self.codes_ = [table for _, table, _ in codes]
-        self.has_gaps_ = np.isnan(numbers).any(axis=0) & self.fill
+        self.has_gaps_: Any = np.isnan(numbers).any(axis=0) & self.fill
         points = np.hstack([numbers, np.isnan(numbers[:, self.has_gaps_]), *(c[2] for c in codes)])
         known = np.where(np.isnan(points).all(axis=0), 0, points)
         self.mean_, spread = np.nanmean(known, axis=0), np.nanstd(known, axis=0)
