@@ -37,7 +37,8 @@ SETTINGS |= {
 }
 COSTS = (1, 10, 100, 1000)
 NEAR_THE_OPTIMUM = {"Gaussians 4 apart": (100, 1000), "Gaussians 3 apart, one rare": (10, 100)}
-N_NEW = 6000
+N_NEW = 6000  # rows that stand for a population
+N_AGAIN = 48  # one bad training set can decide a mean of few, so the worst cases get more
 
 
 def loss_for(n_classes, cost):
@@ -101,6 +102,13 @@ def audit(world, setting, costs, seeds):
     return pd.DataFrame(rows, columns=[*columns, "over blind"])
 
 
+def worst_first(audits):
+    table = pd.concat(Parallel(-1)(delayed(audit)(*terms) for terms in audits))
+    table = table.sort_values("over blind", ascending=False)
+    print(table.to_string(index=False, float_format="{:.3f}".format), end="\n\n")
+    return table
+
+
 if __name__ == "__main__":
     first, n_runs, words = (*sys.argv[1:], *["0", "8", ""][len(sys.argv) - 1 :])
     cases = [
@@ -109,15 +117,16 @@ if __name__ == "__main__":
         if words in world and (setting != "regret" or len(WORLDS[world].sizes) <= 3)
     ]
     seeds = range(int(first), int(first) + int(n_runs))
-    table = pd.concat(Parallel(-1)(delayed(audit)(*case, COSTS, seeds) for case in cases))
-    table = table.sort_values("over blind", ascending=False)
-    print(table.to_string(index=False, float_format="{:.3f}".format), end="\n\n")
-
-    for setting, rows in table.groupby("setting", sort=False):
-        worst = rows.iloc[0]
-        title = f"{setting}, over a blind coin: {worst.world}, {worst.cost}:1"
-        report(title, worst["over blind"], at_most=1.05)
-    report(f"cases over a blind coin by 5%, of {len(table)}", (table["over blind"] > 1.05).sum())
+    table = worst_first([(*case, COSTS, seeds) for case in cases])
+    over = table[table["over blind"] > 1.05]
+    report(f"cases more than 5% over a blind coin, of {len(table)}", len(over))
+    if len(over):
+        seeds = range(seeds.stop, seeds.stop + N_AGAIN)
+        print(f"\nThose again, on {N_AGAIN} new training sets:")
+        again = worst_first([(r.world, r.setting, [r.cost], seeds) for r in over.itertuples()])
+        report("the worst of those, over a blind coin", again["over blind"].max(), at_most=1.05)
+    worst = table.query("setting == 'default'")["over blind"].max()
+    report("the default's worst case, over a blind coin", worst, at_most=1.05)
     report("true over stated, median", (table["true"] / table["stated"]).median())
     for row in table.query("setting == 'default'").itertuples():
         if row.cost in NEAR_THE_OPTIMUM.get(row.world, ()):

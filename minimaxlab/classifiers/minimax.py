@@ -43,17 +43,15 @@ class PriorClassifier(Classifier):
         """
         with self._fitting(X, y, groups, sample_weight) as sample:
             goal, discretizer = self._goal(sample), self._discretizer(sample)
-            has_scorer = isinstance(discretizer, ScoreDiscretizer)
-            if has_scorer and discretizer.n_profiles is None and goal.method == "exact":
+            is_open = isinstance(discretizer, ScoreDiscretizer) and discretizer.n_profiles is None
+            if is_open and goal.method == "exact":
                 models, logs = discretizer.fit_scores(sample)
                 solved = from_scores(models, logs, sample, goal)
                 if not cuts_ties(models, logs, sample, solved):
                     self._gauge = ScoreGauge(np.exp(logs), sample, self.seed_)
                     return self._keep(discretizer, solved, sample)
             profiles, problem = discretizer.fit_table(sample, goal)
-            # Cells that the user chose, under an ordinary loss, get the paper's rule as it is.
-            hedges = has_scorer or self.discretizer is None or bool(goal.cautions.any())
-            solved = from_table(problem, discretizer.held_out_risk_, sample, goal, hedges)
+            solved = from_table(discretizer, problem, sample, goal, self.discretizer is not None)
             self._gauge = TableGauge(profiles, problem.n_profiles, sample, self.seed_)
             return self._keep(discretizer, solved, sample)
 

@@ -9,8 +9,9 @@ import pandas as pd
 
 from minimaxlab.checks import Array, shares_of_class
 from minimaxlab.classifiers.cross_fitting import CrossFitted
+from minimaxlab.classifiers.discretizers import Discretizer, ScoreDiscretizer
 from minimaxlab.classifiers.gauges import ScoreGauge
-from minimaxlab.classifiers.goal import Goal, HeldOutRisk
+from minimaxlab.classifiers.goal import Goal
 from minimaxlab.classifiers.policies import PlugIn, TableRule
 from minimaxlab.classifiers.splits import ENOUGH_ROWS, enough_rows
 from minimaxlab.inputs.rows import row_keys
@@ -64,16 +65,20 @@ def from_scores(models: CrossFitted, logs: Array, sample: Sample, goal: Goal) ->
 
 
 def from_table(
-    problem: DiscreteProblem, folds: HeldOutRisk, sample: Sample, goal: Goal, hedges: bool
+    cells: Discretizer, problem: DiscreteProblem, sample: Sample, goal: Goal, is_asked_for: bool
 ) -> Solved:
-    """The exact solution. If it `hedges`, the folds must show that it beats a blind coin."""
-    (box, prior, rule), held_out = goal.solve(problem), None
+    """The exact solution, if the folds show that it beats a blind coin.
+
+    Cells that the user asked for, with no scorer and no dear class, get the paper's rule as it is.
+    """
+    (box, prior, rule), folds, held_out = goal.solve(problem), cells.held_out_risk_, None
+    are_counts = not isinstance(cells, ScoreDiscretizer)  # or do likelihoods add to them?
     if (confusion := folds.confusion) is not None:
-        if hedges:
+        if goal.cautions.any() or not (are_counts and is_asked_for):
             risks = np.fmax(problem.conditional_risks(rule), confusion_risks(confusion, goal.loss))
             own = loss_variances(problem.likelihoods, goal.loss @ rule.T)
             variances = np.fmax(own, folds.variances)
-            possible = cautious.possible_risks(risks, variances, sample.sizes, are_means=True)
+            possible = cautious.possible_risks(risks, variances, sample.sizes, are_means=are_counts)
             mixture = goal.hedge(problem, box, possible)
             rule, confusion = rule @ mixture, confusion @ mixture
         held_out = _risks_and_errors(confusion, goal.loss, sample.sizes)
