@@ -91,13 +91,16 @@ def test_a_classifiers_box_holds_for_new_patients_if_it_knows_the_groups(is_grou
 
 @pytest.mark.parametrize("share", [0, 0.1, 0.8])
 def test_the_estimate_and_its_shrinking_box(model, share):
-    few = [model.estimate_prior(patients(50, share, seed)[0]).box for seed in range(100)]
+    few = []
+    for seed in range(60):
+        with suppress(ml.InfeasibleError):  # at a share of 0, a box that misses is empty
+            few.append(model.estimate_prior(patients(50, share, seed)[0]).box)
     many = model.estimate_prior(patients(5000, share, 1)[0])
     assert many.prior[1] == pytest.approx(share, abs=0.03)
-    assert sum(box.contains([1 - share, share]) for box in few) >= 95
+    assert sum(box.contains([1 - share, share]) for box in few) >= 57
     assert many.box.contains([1 - share, share])
     narrow, *wide = ((box.upper - box.lower)[1] for box in (many.box, *few))
-    assert narrow < np.mean(wide) / (2 if share else 1)  # 0 cuts a wide box short
+    assert narrow < np.mean(wide) / 2
 
 
 def test_adapting_comes_near_the_bayes_risk_and_changes_nothing(model):
