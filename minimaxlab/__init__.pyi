@@ -28,23 +28,26 @@ from .evaluation.metrics import (
 )
 from .minimax.box import Box as Box
 from .minimax.cautious import cautious_prior as cautious_prior
-from .minimax.confidence import table_radii as table_radii
 from .minimax.exact import MinimaxSolution as MinimaxSolution, solve_minimax as solve_minimax
 from .minimax.prior_shift import (
     PriorEstimate as PriorEstimate,
     em_prior as em_prior,
     prior_box as prior_box,
 )
-from .minimax.problem import DiscreteProblem as DiscreteProblem
+from .minimax.problem import (
+    DiscreteProblem as DiscreteProblem,
+    risk_set as risk_set,
+    threshold_rules as threshold_rules,
+)
 from .minimax.regret import (
     RegretSolution as RegretSolution,
     solve_minimax_regret as solve_minimax_regret,
     worst_regret as worst_regret,
 )
-from .minimax.risk_set import risk_set as risk_set, threshold_rules as threshold_rules
 from .minimax.robust import (
     RobustSolution as RobustSolution,
     solve_robust_minimax as solve_robust_minimax,
+    table_radii as table_radii,
 )
 from .minimax.subgradient import (
     SubgradientSolution as SubgradientSolution,
@@ -52,12 +55,15 @@ from .minimax.subgradient import (
     subgradient_bound as subgradient_bound,
 )
 from .neyman_pearson import bounds as bounds, order_statistics as order_statistics
-from .neyman_pearson.capped import CappedSolution as CappedSolution, solve_capped as solve_capped
 from .neyman_pearson.chance import (
     ChanceSolution as ChanceSolution,
     solve_chance_constrained as solve_chance_constrained,
 )
-from .neyman_pearson.lemma import most_powerful_test as most_powerful_test
+from .neyman_pearson.lemma import (
+    CappedSolution as CappedSolution,
+    most_powerful_test as most_powerful_test,
+    solve_capped as solve_capped,
+)
 from .neyman_pearson.program import (
     NPSolution as NPSolution,
     solve_finite_class as solve_finite_class,

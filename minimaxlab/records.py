@@ -1,14 +1,19 @@
 """What problems and results share: they cannot be changed, and print in a few readable lines."""
 
-from dataclasses import dataclass, fields
-from typing import Any
+from dataclasses import dataclass, field, fields
+from typing import Any, ClassVar, dataclass_transform
 
 import numpy as np
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass_transform(eq_default=False, frozen_default=True, field_specifiers=(field,))
 class Record:
-    """A frozen record whose repr rounds numbers and gives only the shape of a long array."""
+    """A subclass is a frozen dataclass. Its repr rounds numbers, and gives a long array's shape."""
+
+    __dataclass_fields__: ClassVar[dict]
+
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True, eq=False, repr=False)(cls)
 
     def __repr__(self) -> str:
         shown = [f"{f.name}={brief(getattr(self, f.name))}" for f in fields(self) if f.repr]

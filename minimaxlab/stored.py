@@ -17,12 +17,12 @@ from sklearn.base import BaseEstimator
 from sklearn.utils import gen_batches
 
 from minimaxlab.checks import Array
-from minimaxlab.classifiers import discretizers, gauges, minimax
+from minimaxlab.classifiers import adapting, discretizers, minimax
 from minimaxlab.classifiers.base import FORMAT
 from minimaxlab.classifiers.blend import BLEND
 from minimaxlab.classifiers.coins import GOLDEN, Coins, times_seen, untied
-from minimaxlab.classifiers.goal import HeldOutRisk
 from minimaxlab.classifiers.policies import Cuts, PlugIn, TableRule, Vote
+from minimaxlab.classifiers.rules import HeldOutRisk
 from minimaxlab.classifiers.scorer import Scorer
 from minimaxlab.classifiers.several_caps import NPMulticlassClassifier
 from minimaxlab.classifiers.threshold import NPThresholdClassifier
@@ -31,8 +31,10 @@ from minimaxlab.evaluation.study import Fold
 from minimaxlab.inputs.columns import read_new_rows
 from minimaxlab.inputs.labels import scorer_labels
 from minimaxlab.inputs.rows import Keys, Rows
+from minimaxlab.minimax.cautious import HeldOut
 from minimaxlab.minimax.prior_shift import PriorEstimate
-from minimaxlab.neyman_pearson.capped import CappedSolution
+from minimaxlab.minimax.subgradient import SubgradientSolution
+from minimaxlab.neyman_pearson.lemma import CappedSolution
 
 NO_KEYS = np.zeros(0, np.uint64)
 
@@ -85,7 +87,9 @@ def _discretizer(model: Any, state: dict) -> None:
 
 def _bayes_or_minimax(model: Any, state: dict) -> None:
     decisions, prior = state.pop("_decisions"), state.pop("_posterior_prior")
-    state.setdefault("_gauge", NoGauge())
+    model._adapter = adapter = state.pop("_gauge", NoAdapter())
+    if isinstance(adapter, adapting.PriorFromScores):
+        adapter.rows = HeldOut(*map(vars(adapter).pop, ["likelihoods", "y", "shares", "sizes"]))
     if isinstance(model.discretizer_.cells_, PlugIn):
         model.evidence_, model.policy_ = model.discretizer_.cross_fitted_, model.discretizer_.cells_
     else:
@@ -144,7 +148,7 @@ class BatchCoins(Coins):
         return (self.hashed(keys) + GOLDEN * times_seen(keys)) % 1
 
 
-class NoGauge:
+class NoAdapter:
     def estimate(self, *_: Any) -> PriorEstimate:
         raise ValueError("Release 0.1.0 kept no held-out counts for this. Fit it again.")
 
@@ -193,10 +197,8 @@ class OldBlend(Old, BaseEstimator):
     @property
     def name(self) -> str:
         shares = zip(self.members_, self.weights_ / self.weights_.sum(), strict=True)
-        blend = "a blend of " + ", ".join(
-            f"{member.name} ({share:.0%})" for member, share in shares
-        )
-        return blend if self.members_[1:] else self.members_[0].name
+        blend = ", ".join(f"{member.name} ({share:.0%})" for member, share in shares)
+        return f"a blend of {blend}" if self.members_[1:] else self.members_[0].name
 
 
 class OldCalibration(Old):
@@ -303,9 +305,14 @@ MOVED: dict[str, dict[str, Any]] = {
     "minimax.decision_cells": {"DecisionCells": OldCalibration},
     "minimax.discretizers": vars(discretizers),
     "minimax.folds": {"Fold": Fold},
-    "minimax.gauges": vars(gauges),
+    "minimax.gauges": {
+        "PriorEstimate": PriorEstimate,
+        "ScoreGauge": adapting.PriorFromScores,
+        "TableGauge": adapting.PriorFromProfiles,
+    },
     "minimax.neighbours": {"Neighbours": discretizers.Neighbours},
     "minimax.selection": {"HeldOutRisk": HeldOutRisk},
+    "minimax.subgradient_path": {"SubgradientSolution": SubgradientSolution},
     "neyman_pearson.scorers": {"Scorer": OldScorer},
     "neyman_pearson.threshold": {"NPThresholdClassifier": NPThresholdClassifier},
     "neyman_pearson.vote": {"NPVoteClassifier": NPVoteClassifier},

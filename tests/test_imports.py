@@ -12,7 +12,6 @@ from tests.course.lessons import ROOT
 # A part of the package may import only itself, and the parts in earlier groups.
 LAYERS = [
     {"checks", "progress", "records"},
-    {"limits"},
     {"minimax"},
     {"neyman_pearson"},
     {"inputs"},

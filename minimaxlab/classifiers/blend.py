@@ -13,16 +13,13 @@ from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.utils import gen_batches
 from sklearn.utils.extmath import randomized_svd
-from threadpoolctl import ThreadpoolController
 
 from minimaxlab.checks import Array, Indices, shares_of_class
 from minimaxlab.classifiers.encoding import Encoder
 from minimaxlab.classifiers.splits import enough_rows
 from minimaxlab.inputs.rows import Rows
 from minimaxlab.inputs.sample import Sample
-
-# These matrices are small, and numpy's and scipy's threads get in each other's way.
-one_thread = ThreadpoolController().wrap(limits=1, user_api="blas")
+from minimaxlab.neyman_pearson.convex import one_thread
 
 BLEND = "blend"  # in place of a user's scorer
 N_TREES = 20  # in each fold

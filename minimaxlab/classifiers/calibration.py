@@ -1,17 +1,16 @@
 """Read held-out scores as likelihoods of the classes."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import softmax
+from scipy.special import logit, ndtri, softmax
 
 from minimaxlab.checks import Array, Indices, shares_of_class
+from minimaxlab.classifiers.scorer import Scorer, is_fixed
+from minimaxlab.inputs.rows import Rows
 from minimaxlab.inputs.sample import Sample
 from minimaxlab.records import Record
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Calibration(Record):
     """A weighted sum of log-probabilities, an offset for each class, and some doubt."""
 
@@ -62,6 +61,21 @@ def calibrate(scores: Array, sample: Sample, rows: Indices) -> Calibration:
     return Calibration(theta[: M + 1], offsets, theta[-1] / 10, shares)
 
 
+def members_that_help(scores: Array, sample: Sample, rows: Array) -> Array:
+    """The first alone, unless all together beat its log loss by a standard error."""
+    y, choices = sample.y[rows], [scores[:, :, :1], scores]
+    fits = [calibrate(choice, sample, rows) for choice in choices]
+    alone, together = (
+        fit.log_likelihoods(choice[rows])[np.arange(len(y)), y]
+        for fit, choice in zip(fits, choices, strict=True)
+    )
+    gains = [(together - alone)[y == k] for k in range(len(sample.classes))]
+    error = np.sqrt(np.sum([gain.var() for gain in gains] / sample.sizes))
+    flattery = 2 * np.mean(1 / sample.sizes)  # two more weights were fitted to the same rows
+    is_better = sum(gain.mean() for gain in gains) - flattery > error
+    return np.flatnonzero(fits[1].weights[: scores.shape[2] if is_better else 1])
+
+
 def _penalty(theta: Array, center: Array, normal: float) -> tuple[float, Array]:
     """Minus the log of a prior, and its gradient. Few rows should move a calibration little.
 
@@ -98,3 +112,46 @@ def normal_logs(margins: Array, sample: Sample) -> tuple[Array, Array]:
         return slope * np.eye(K), -slope * means.mean(axis=1)
     variance = ((margins - means.T[sample.y]) ** 2).mean() + 0.01
     return means / variance, -(means**2).sum(axis=0) / variance / 2
+
+
+class OnOneScale:
+    """One fold's scorer. Margins are in units of their own, so all folds standardise theirs on
+    the same rows. Probabilities are moved to equal priors."""
+
+    def __init__(self, scorer: Scorer, common: Rows, shares: Array) -> None:
+        self.scorer, scores = scorer, scorer.scores(common).astype(float)
+        self.prior = shares if scores.shape[1] == len(shares) and _are_logs(scores) else None
+        self.is_chance = scores.shape[1] == 1 and 0 <= scores.min() <= scores.max() <= 1
+        self.knee = _knee(scores) if is_fixed(scorer.model) and not self.is_chance else None
+        margins = self._margins(scores)
+        margins = margins.clip(*np.quantile(margins, [0.01, 0.99], axis=0))  # outliers set no unit
+        self.center, self.unit = margins.mean(axis=0), np.sqrt(margins.var(axis=0).mean()) or 1
+
+    def scores(self, rows: Rows) -> Array:
+        """n x K x 1 log-probabilities, or n x C margins."""
+        scores = self.scorer.scores(rows).astype(float)
+        if self.prior is None:
+            return ((self._margins(scores) - self.center) / self.unit).clip(-10, 10)
+        logs = scores - np.log(np.where(self.prior > 0, self.prior, 1))
+        return np.log(softmax(logs, axis=1) + 1e-12)[:, :, None]
+
+    def _margins(self, scores: Array) -> Array:
+        scores = logit(scores.clip(1e-9, 1 - 1e-9)) if self.is_chance else scores.clip(-1e99, 1e99)
+        scores = np.arcsinh(scores / self.knee) if self.knee else scores
+        return scores - scores.mean(axis=1, keepdims=True) if scores.shape[1] > 1 else scores
+
+
+def _knee(scores: Array) -> float | None:
+    """Where a log scale should begin, if scores are far nearer to normal on one, as odds are."""
+    values = np.sort(scores.clip(-1e99, 1e99), axis=None)
+    if values[0] == values[-1]:
+        return None
+    knee = np.quantile(abs(values[values != 0]), 0.01)
+    normal = ndtri(np.linspace(0, 1, len(values) + 2)[1:-1])
+    plain, logged = (1 - np.corrcoef(v, normal)[0, 1] for v in (values, np.arcsinh(values / knee)))
+    return knee if logged < plain / 2 else None
+
+
+def _are_logs(scores: Array) -> bool:
+    """Of probabilities, perhaps among more classes than ours."""
+    return bool(scores.max() <= 0 and np.isclose(np.exp(scores).sum(axis=1).max(), 1, atol=0.01))

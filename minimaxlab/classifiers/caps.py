@@ -14,7 +14,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils.validation import check_is_fitted
 
 from minimaxlab.checks import Array, Indices, InfeasibleError, quoted
-from minimaxlab.classifiers.coins import Coins, grid_step, repeated_keys, untied
+from minimaxlab.classifiers.coins import grid_step, untied
 from minimaxlab.classifiers.cross_fitting import CrossFitted
 from minimaxlab.classifiers.policies import Cuts
 from minimaxlab.classifiers.scorer import fit_scorer, is_fixed
@@ -100,11 +100,6 @@ def cut(
     for k, cap in caps.items():
         cuts[k] = safe_threshold(ranked[y == k], cap, delta)
     return replace(policy, cuts=cuts)
-
-
-def coins_for(training: Sample, seed: int) -> Coins:
-    """Like the scorer, they must not depend on the held-out rows."""
-    return Coins(seed, repeated_keys(training.rows.keys))
 
 
 @contextmanager

@@ -13,6 +13,7 @@ import pandas as pd
 from minimaxlab import checks
 from minimaxlab.checks import Array, Seed
 from minimaxlab.inputs.rows import Keys
+from minimaxlab.inputs.sample import Sample
 
 GOLDEN = (5**0.5 - 1) / 2  # its multiples spread over [0, 1) as evenly as any number's
 
@@ -60,10 +61,12 @@ class Coins:
         vars(self).update(state, _moved=np.random.default_rng().random(len(state["repeated"])))
 
 
-def repeated_keys(keys: Keys, weights: Array | None = None) -> Keys:
-    """The sorted keys that occur more than once. A weight above 1 stands for repeats."""
-    distinct, places = np.unique(keys, return_inverse=True)
-    return distinct[np.bincount(places, None if weights is None else weights.clip(min=1)) > 1]
+def coins_for(training: Sample, seed: int) -> Coins:
+    """They know which rows repeat, and a weight above 1 stands for repeats. Like a scorer, they
+    must not depend on held-out rows."""
+    distinct, places = np.unique(training.rows.keys, return_inverse=True)
+    counts = np.bincount(places, None if training.weights is None else training.weights.clip(min=1))
+    return Coins(seed, distinct[counts > 1])
 
 
 def times_seen(values: Any) -> Array:

@@ -9,17 +9,18 @@ from functools import reduce
 from typing import Any, Self
 
 import numpy as np
-from scipy.special import log_softmax, logit, ndtri, softmax
+from scipy.special import log_softmax, softmax
 
 from minimaxlab.checks import Array, Seed
 from minimaxlab.classifiers.base import Classifier
-from minimaxlab.classifiers.blend import BLEND, Blend, one_thread
-from minimaxlab.classifiers.calibration import calibrate, normal_logs
-from minimaxlab.classifiers.scorer import Scorer, fit_scorer, is_fixed
+from minimaxlab.classifiers.blend import BLEND, Blend
+from minimaxlab.classifiers.calibration import OnOneScale, calibrate, members_that_help, normal_logs
+from minimaxlab.classifiers.scorer import fit_scorer, is_fixed
 from minimaxlab.classifiers.splits import N_FOLDS, enough_rows, stratified_splits
 from minimaxlab.inputs.columns import read_new_rows
 from minimaxlab.inputs.rows import Rows
 from minimaxlab.inputs.sample import Sample
+from minimaxlab.neyman_pearson.convex import one_thread
 from minimaxlab.progress import progress
 
 
@@ -121,7 +122,7 @@ class CrossFitted(Classifier):
         rows = enough_rows(sample.y, self.seed_)
         self.normal_ = normal_logs(scores, sample) if scores.ndim == 2 else None
         if self._is_blend:
-            kept = _members_that_help(scores, sample, rows)
+            kept = members_that_help(scores, sample, rows)
             scores = scores[:, :, kept]
             for model in self.models_:
                 model.keep(kept)
@@ -137,69 +138,9 @@ class CrossFitted(Classifier):
         return self.calibration_.log_likelihoods(self._as_logs(scores))
 
 
-class OnOneScale:
-    """One fold's scorer. Margins are in units of their own, so all folds standardise theirs on
-    the same rows. Probabilities are moved to equal priors."""
-
-    def __init__(self, scorer: Scorer, common: Rows, shares: Array) -> None:
-        self.scorer, scores = scorer, scorer.scores(common).astype(float)
-        self.prior = shares if scores.shape[1] == len(shares) and _are_logs(scores) else None
-        self.is_chance = scores.shape[1] == 1 and 0 <= scores.min() <= scores.max() <= 1
-        self.knee = _knee(scores) if is_fixed(scorer.model) and not self.is_chance else None
-        margins = self._margins(scores)
-        margins = margins.clip(*np.quantile(margins, [0.01, 0.99], axis=0))  # outliers set no unit
-        self.center, self.unit = margins.mean(axis=0), np.sqrt(margins.var(axis=0).mean()) or 1
-
-    def scores(self, rows: Rows) -> Array:
-        """n x K x 1 log-probabilities, or n x C margins."""
-        scores = self.scorer.scores(rows).astype(float)
-        if self.prior is None:
-            return ((self._margins(scores) - self.center) / self.unit).clip(-10, 10)
-        logs = scores - np.log(np.where(self.prior > 0, self.prior, 1))
-        return np.log(softmax(logs, axis=1) + 1e-12)[:, :, None]
-
-    def _margins(self, scores: Array) -> Array:
-        scores = logit(scores.clip(1e-9, 1 - 1e-9)) if self.is_chance else scores.clip(-1e99, 1e99)
-        scores = np.arcsinh(scores / self.knee) if self.knee else scores
-        return scores - scores.mean(axis=1, keepdims=True) if scores.shape[1] > 1 else scores
-
-
 def cross_fit(estimator: Any, sample: Sample, seed: int) -> tuple[CrossFitted, Array]:
     """The models, and the held-out log-likelihoods. Classifiers of one sample share the work."""
     if (key := (id(estimator), seed)) not in sample.memo:
         models = CrossFitted(estimator, seed)
         sample.memo[key] = models, models.cross_fit(sample)
     return sample.memo[key]
-
-
-def _knee(scores: Array) -> float | None:
-    """Where a log scale should begin, if scores are far nearer to normal on one, as odds are."""
-    values = np.sort(scores.clip(-1e99, 1e99), axis=None)
-    if values[0] == values[-1]:
-        return None
-    knee, normal = (
-        np.quantile(abs(values[values != 0]), 0.01),
-        ndtri(np.linspace(0, 1, len(values) + 2)[1:-1]),
-    )
-    plain, logged = (1 - np.corrcoef(v, normal)[0, 1] for v in (values, np.arcsinh(values / knee)))
-    return knee if logged < plain / 2 else None
-
-
-def _are_logs(scores: Array) -> bool:
-    """Of probabilities, perhaps among more classes than ours."""
-    return bool(scores.max() <= 0 and np.isclose(np.exp(scores).sum(axis=1).max(), 1, atol=0.01))
-
-
-def _members_that_help(scores: Array, sample: Sample, rows: Array) -> Array:
-    """The first alone, unless all together beat its log loss by a standard error."""
-    y, choices = sample.y[rows], [scores[:, :, :1], scores]
-    fits = [calibrate(choice, sample, rows) for choice in choices]
-    alone, together = (
-        fit.log_likelihoods(choice[rows])[np.arange(len(y)), y]
-        for fit, choice in zip(fits, choices, strict=True)
-    )
-    gains = [(together - alone)[y == k] for k in range(len(sample.classes))]
-    error = np.sqrt(np.sum([gain.var() for gain in gains] / sample.sizes))
-    flattery = 2 * np.mean(1 / sample.sizes)  # two more weights were fitted to the same rows
-    is_better = sum(gain.mean() for gain in gains) - flattery > error
-    return np.flatnonzero(fits[1].weights[: scores.shape[2] if is_better else 1])

@@ -19,15 +19,15 @@ from minimaxlab.classifiers.base import Estimator
 from minimaxlab.classifiers.blend import logistic
 from minimaxlab.classifiers.cross_fitting import CrossFitted, cross_fit
 from minimaxlab.classifiers.encoding import Encoder
-from minimaxlab.classifiers.goal import Goal, HeldOutRisk, held_out_risk
 from minimaxlab.classifiers.policies import PlugIn
+from minimaxlab.classifiers.rules import Goal, HeldOutRisk
 from minimaxlab.classifiers.splits import N_FOLDS, enough_rows, stratified_splits
 from minimaxlab.inputs.columns import read_new_rows
 from minimaxlab.inputs.rows import Rows, read_rows, row_keys
 from minimaxlab.inputs.sample import Sample, read_sample
 from minimaxlab.minimax.box import Box
 from minimaxlab.minimax.cautious import HALF_A_ROW, expected_table, raised_toward
-from minimaxlab.minimax.problem import DiscreteProblem
+from minimaxlab.minimax.problem import DiscreteProblem, confusion_risks, loss_variances
 from minimaxlab.progress import progress
 
 SIZES = (20, 10, 50, 5, 100, 200)  # for cross-validation to choose among, the favourite first
@@ -42,9 +42,12 @@ class Discretizer(TransformerMixin, Estimator):
     those of k-means.
     """
 
-    n_profiles: int | None
-    cells_use_labels = False
+    has_scorer = cells_use_labels = False
     _cells_from_sample = True  # some thousands of rows place the cells; all rows are counted
+
+    def __init__(self, n_profiles: int | None = None, *, random_state: Any = None) -> None:
+        self.n_profiles = n_profiles
+        self.random_state = random_state
 
     def fit(self, X: Any, y: Any = None, groups: Any = None) -> Self:
         self.fit_transform(X, y, groups)
@@ -96,10 +99,8 @@ class Discretizer(TransformerMixin, Estimator):
             points = self._fit_points(sample, goal)
             if self.n_profiles is None and goal:
                 few = enough_rows(sample.y, self.seed_)
-                risks = [
-                    self._held_out_risk(points[few], sample.take(few), size, goal)
-                    for size in progress(sizes, "Choosing the number of profiles")
-                ]
+                tried = progress(sizes, "Choosing the number of profiles")
+                risks = [self._held_out_risk(points[few], sample.take(few), n, goal) for n in tried]
                 best = _first_good(risks)
                 sizes, self.held_out_risk_ = [sizes[best]], risks[best]
                 rows = few if self._cells_from_sample else rows
@@ -123,18 +124,21 @@ class Discretizer(TransformerMixin, Estimator):
         self, points: Any, sample: Sample, size: int, goal: Goal, fitted: Any = None
     ) -> HeldOutRisk:
         """Each fold places its own cells, unless they are `fitted`, and solves its own table."""
-        counts, rules, boxes = [], [], []
+        folds, loss = [], goal.loss
         for seen, test in stratified_splits(sample.y, N_FOLDS, self.seed_, sample.groups):
             cells, n_cells = fitted or self._fit_cells(points[seen], sample.y[seen], size)
             profiles = self._profiles(cells, points) % (n_cells + 1)  # -1 is one more, empty cell
             table = self._table(points[seen], profiles[seen], n_cells + 1, sample.take(seen), goal)
-            box, _, rule = goal.solve(table)
-            counts.append(sample.count(profiles, n_cells + 1, test))
-            rules.append(rule)
-            boxes.append(box)
-        if not counts:
+            folds.append((*goal.solve(table), sample.count(profiles, n_cells + 1, test)))
+        if not folds:
             return HeldOutRisk(0.0, 0.0)  # one row of each class: nothing can be held out
-        return held_out_risk(np.hstack(counts), np.vstack(rules), goal.loss, boxes, sample.sizes)
+        boxes, _, rules, tables = zip(*folds, strict=True)
+        counts, rule = np.hstack(tables), np.vstack(rules)  # the folds' profiles, side by side
+        risks = np.nan_to_num(confusion_risks(counts @ rule, loss))
+        variances = np.nan_to_num(loss_variances(counts, loss @ rule.T))
+        prior = np.mean([box.worst_prior(risks) for box in boxes], axis=0)
+        error = np.sqrt(prior**2 @ (variances / sample.sizes))
+        return HeldOutRisk(float(prior @ risks), float(error), counts @ rule, variances)
 
     def _table(
         self, points: Any, profiles: Indices, size: int, sample: Sample, goal: Goal
@@ -176,9 +180,11 @@ class ExactDiscretizer(Discretizer):
     array([ 1,  0, -1])
     """
 
-    n_profiles = None
-    random_state = 0  # only the folds behind `held_out_risk_` are random
+    n_profiles, random_state = None, 0  # only the folds behind `held_out_risk_` are random
     _cells_from_sample = False
+
+    def __init__(self) -> None:
+        """It has no settings."""
 
     def scores(self, rows: Rows) -> Indices:
         profiles = super().scores(rows)
@@ -223,10 +229,6 @@ class KMeansDiscretizer(Discretizer):
         own choice, see `experiments.profile_curve`.
     """
 
-    def __init__(self, n_profiles: int | None = None, *, random_state: Any = None) -> None:
-        self.n_profiles = n_profiles
-        self.random_state = random_state
-
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.target_tags.required = self.n_profiles is None
@@ -245,10 +247,6 @@ class TreeDiscretizer(Discretizer):
     """
 
     cells_use_labels = True
-
-    def __init__(self, n_profiles: int | None = None, *, random_state: Any = None) -> None:
-        self.n_profiles = n_profiles
-        self.random_state = random_state
 
     def _fit_cells(self, points: Any, y: Indices, size: int) -> tuple[Any, int]:
         tree = DecisionTreeClassifier(
@@ -287,17 +285,21 @@ class ScoreDiscretizer(Discretizer):
     estimators_, estimator_ : the folds' fitted scorers, and the first of them
     """
 
+    has_scorer = True
+
     def __init__(
         self, estimator: Any = None, n_profiles: int | None = None, *, random_state: Any = None
     ) -> None:
+        super().__init__(n_profiles, random_state=random_state)
         self.estimator = estimator
-        self.n_profiles = n_profiles
-        self.random_state = random_state
 
     def fit_scores(self, sample: Sample) -> tuple[CrossFitted, Array]:
         """The first half of a fit: the folds' models, and each row's held-out log-likelihoods."""
         with self._fitting(sample, None):
-            logs = self._cross_fit(sample)
+            scorer = LOGISTIC if self.estimator is None else self.estimator
+            self.cross_fitted_, logs = cross_fit(scorer, sample, self.seed_)
+            self.estimators_ = self.cross_fitted_.fitted
+            self.estimator_ = self.estimators_[0]
         return self.cross_fitted_, logs
 
     def scores(self, rows: Rows) -> Indices:
@@ -305,15 +307,8 @@ class ScoreDiscretizer(Discretizer):
             return self.cells_.profiles(self.cross_fitted_.scores(rows))
         return super().scores(rows)
 
-    def _cross_fit(self, sample: Sample) -> Array:
-        scorer = LOGISTIC if self.estimator is None else self.estimator
-        self.cross_fitted_, logs = cross_fit(scorer, sample, self.seed_)
-        self.estimators_ = self.cross_fitted_.fitted
-        self.estimator_ = self.estimators_[0]
-        return logs
-
     def _fit_points(self, sample: Sample, goal: Goal | None) -> Array:
-        logs = self._cross_fit(sample).copy()
+        logs = self.fit_scores(sample)[1].copy()
         # Five models would give a common row five scores, and hide that it needs a coin.
         if len(common := _common_rows(sample)):
             logs[common] = self._points(sample.rows.take(common))
@@ -384,9 +379,8 @@ def _parted(features: Any) -> tuple[Any, Any]:
 
 def _k_means(points: Any, size: int, seed: int) -> tuple[KMeans, int]:
     """No more cells than there are distinct points."""
-    size = min(
-        size, len(np.unique(row_keys(points if sparse.issparse(points) else points.round(6))))
-    )
+    keys = row_keys(points if sparse.issparse(points) else points.round(6))
+    size = min(size, len(np.unique(keys)))
     return KMeans(size, random_state=seed).fit(points), size
 
 

@@ -9,18 +9,25 @@ from sklearn.utils.validation import check_is_fitted
 
 from minimaxlab import checks
 from minimaxlab.checks import Array, Indices, Seed
+from minimaxlab.classifiers.adapting import PriorFromProfiles, PriorFromScores
 from minimaxlab.classifiers.base import Classifier
 from minimaxlab.classifiers.blend import BLEND
-from minimaxlab.classifiers.coins import Coins, repeated_keys
+from minimaxlab.classifiers.coins import coins_for
 from minimaxlab.classifiers.discretizers import Discretizer, ExactDiscretizer, ScoreDiscretizer
-from minimaxlab.classifiers.gauges import ScoreGauge, TableGauge
-from minimaxlab.classifiers.goal import Goal
-from minimaxlab.classifiers.rules import Solved, at_prior, cuts_ties, from_scores, from_table
-from minimaxlab.classifiers.summary import in_words
+from minimaxlab.classifiers.policies import PlugIn
+from minimaxlab.classifiers.rules import (
+    Goal,
+    Solved,
+    cuts_ties,
+    from_scores,
+    from_table,
+    held_out_rows,
+)
+from minimaxlab.classifiers.summary import of_prior_rule
 from minimaxlab.inputs.columns import read_new_rows
+from minimaxlab.inputs.labels import read_box, read_loss, read_prior
 from minimaxlab.inputs.rows import Rows
 from minimaxlab.inputs.sample import Sample
-from minimaxlab.inputs.settings import read_box, read_loss, read_prior
 from minimaxlab.minimax.box import Box
 from minimaxlab.minimax.prior_shift import PriorEstimate
 from minimaxlab.minimax.regret import worst_regret
@@ -32,7 +39,7 @@ class PriorClassifier(Classifier):
     estimator: Any
     discretizer: Discretizer | None
     loss: Any
-    _gauge: Any
+    _adapter: Any
 
     def fit(self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None) -> Self:
         """Score each row by a model that did not see it, and find the prior at which to decide.
@@ -42,18 +49,20 @@ class PriorClassifier(Classifier):
         `sample_weight` weighs the counts.
         """
         with self._fitting(X, y, groups, sample_weight) as sample:
-            goal, discretizer = self._goal(sample), self._discretizer(sample)
-            is_open = isinstance(discretizer, ScoreDiscretizer) and discretizer.n_profiles is None
-            if is_open and goal.method == "exact":
-                models, logs = discretizer.fit_scores(sample)
-                solved = from_scores(models, logs, sample, goal)
-                if not cuts_ties(models, logs, sample, solved):
-                    self._gauge = ScoreGauge(np.exp(logs), sample, self.seed_)
-                    return self._keep(discretizer, solved, sample)
-            profiles, problem = discretizer.fit_table(sample, goal)
-            solved = from_table(discretizer, problem, sample, goal, self.discretizer is not None)
-            self._gauge = TableGauge(profiles, problem.n_profiles, sample, self.seed_)
-            return self._keep(discretizer, solved, sample)
+            goal, cells, seed = self._goal(sample), self._discretizer(sample), self.seed_
+            if cells.has_scorer and cells.n_profiles is None and goal.method == "exact":
+                models, logs = cells.fit_scores(sample)
+                rows = held_out_rows(logs, sample, seed, models.has_tails)
+                box, prior = goal.cautious_prior(rows)
+                needs_coin = cuts_ties(logs, len(models.models_), sample, prior, goal.loss)
+                if box.is_one_prior or not needs_coin:
+                    self._adapter = PriorFromScores(logs, sample, seed, rows.trusts_tails)
+                    return self._keep(cells, from_scores(rows, box, prior, goal), sample)
+
+            profiles, problem = cells.fit_table(sample, goal)
+            self._adapter = PriorFromProfiles(profiles, problem.n_profiles, sample, seed)
+            solved = from_table(cells, problem, sample.sizes, goal, self.discretizer is not None)
+            return self._keep(cells, solved, sample)
 
     def predict(self, X: Any, random_state: Seed = None) -> np.ndarray:
         """Labels drawn from `decision_proba`, in its proportions however the rows arrive.
@@ -102,7 +111,7 @@ class PriorClassifier(Classifier):
                 "A TreeDiscretizer's counts flatter it, and would mislead the estimate. Use "
                 "ScoreDiscretizer(DecisionTreeClassifier(...)), which holds rows out."
             )
-        return self._gauge.estimate(self.evidence_, rows, self.classes_, delta)
+        return self._adapter.estimate(self.evidence_, rows, self.classes_, delta)
 
     def adapt(self, X: Any) -> "BayesClassifier":
         """A fitted `BayesClassifier` at `estimate_prior(X).prior`. This one stays as it is.
@@ -113,12 +122,12 @@ class PriorClassifier(Classifier):
         twin = BayesClassifier(prior=dict(zip(self.classes_.tolist(), prior.tolist(), strict=True)))
         own = {"prior", "box", "beta", "criterion", "solver", "box_", "gap_", "regret_"}
         twin.__dict__.update({name: value for name, value in vars(self).items() if name not in own})
-        return twin._keep(copy(self.discretizer_), at_prior(prior, self.problem_, self._gauge))
+        return twin._keep(copy(self.discretizer_), self._adapter.bayes(prior, self.problem_))
 
     def summary(self) -> str:
         """The promise, the held-out risk of each class, the scorer and the coins, in words."""
         check_is_fitted(self)
-        return in_words(self, self._held_out)
+        return of_prior_rule(self, self._held_out)
 
     def _goal(self, sample: Sample) -> Goal:
         raise NotImplementedError
@@ -155,7 +164,7 @@ class PriorClassifier(Classifier):
         """Store the evidence, the policy and the coins, and the documented views of them."""
         self.evidence_ = self.discretizer_ = discretizer
         self.policy_, self.problem_, self._held_out = solved.policy, solved.problem, solved.held_out
-        if isinstance(self._gauge, ScoreGauge):  # there is a profile for each decision
+        if isinstance(solved.policy, PlugIn):  # there is a profile for each decision
             self.evidence_ = discretizer.cross_fitted_
             discretizer.cells_, discretizer.n_profiles_ = solved.policy, len(solved.prior)
         self.prior_, self.rule_, self._coins = solved.prior, solved.rule, None
@@ -164,7 +173,7 @@ class PriorClassifier(Classifier):
         if sample is not None:
             self.training_prior_ = sample.shares
             if self.rule_.max(axis=1).min() < 1:
-                self._coins = Coins(self.seed_, repeated_keys(sample.rows.keys, sample.weights))
+                self._coins = coins_for(sample, self.seed_)
         self._certify(solved.box)
         return self
 

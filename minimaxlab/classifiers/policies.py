@@ -1,19 +1,15 @@
 """Policies: a few arrays each, which turn the evidence on some rows into decisions."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy.special import softmax
 
 from minimaxlab.checks import Array, Indices
-from minimaxlab.classifiers.coins import untied
+from minimaxlab.classifiers.coins import grid_cells, untied
 from minimaxlab.minimax.cautious import decisions
 from minimaxlab.minimax.problem import Prior, Rule
-from minimaxlab.neyman_pearson.two_steps import first_step, second_step
 from minimaxlab.records import Record
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class PlugIn(Record):
     """From n x K log-likelihoods: Bayes's decision at a prior."""
 
@@ -31,7 +27,6 @@ class PlugIn(Record):
         return softmax(logs + np.log(self.prior + 1e-48), axis=1)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class TableRule(Record):
     """From profile numbers. Both tables have a last row for -1, a profile first met at predict."""
 
@@ -45,9 +40,12 @@ class TableRule(Record):
         return self.posteriors[profiles]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Cuts(Record):
-    """From n x K scores: a row goes to a capped class, and leaves it if its lead passes a cut."""
+    """From n x K scores, in two steps, so that each capped class's error rests on one cut.
+
+    First the capped classes share out the rows. Then each gives up those where an uncapped class
+    leads it by more than its cut.
+    """
 
     capped: Indices
     offsets: Array  #: one for each capped class
@@ -58,8 +56,14 @@ class Cuts(Record):
         """Each row's capped class, its uncapped rival, and the rival's lead."""
         if scores.shape[1] == 1:  # it is high for the second of two classes
             scores = np.c_[np.zeros_like(scores), scores]
-        first = first_step(scores, self.capped, self.offsets)
-        return first, *second_step(scores, self.capped, first)
+        rows, rivals = np.arange(len(scores)), scores.copy()
+        first = self.capped[(scores[:, self.capped] + self.offsets).argmax(axis=1)]
+        rivals[:, self.capped] = -np.inf
+        rival = rivals.argmax(axis=1) if len(self.capped) < scores.shape[1] else first
+        return first, rival, rivals[rows, rival] - scores[rows, first]
+
+    def is_tied(self, first: Indices, leads: Array) -> Array:
+        return grid_cells(leads, self.step) == self.cuts.cell[first]
 
     def excess(self, first: Indices, leads: Array, draws: Array) -> Array:
         """How far each lead lies above its cut. Draws differ by under 1, and so only split ties."""
@@ -71,7 +75,6 @@ class Cuts(Record):
         return np.where(self.excess(first, leads, draws) > 0, rival, first)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Vote(Record):
     """From n x M votes, which are positive for the class that is not protected."""
 

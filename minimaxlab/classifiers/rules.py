@@ -1,38 +1,108 @@
-"""The two ways to a Bayes or minimax rule: from held-out likelihoods, and from a table."""
+"""What a Bayes or minimax rule is for, and the two ways to it: from scores, and from a table."""
 
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from minimaxlab.checks import Array, shares_of_class
-from minimaxlab.classifiers.cross_fitting import CrossFitted
-from minimaxlab.classifiers.discretizers import Discretizer, ScoreDiscretizer
-from minimaxlab.classifiers.gauges import ScoreGauge
-from minimaxlab.classifiers.goal import Goal
 from minimaxlab.classifiers.policies import PlugIn, TableRule
 from minimaxlab.classifiers.splits import ENOUGH_ROWS, enough_rows
 from minimaxlab.inputs.rows import row_keys
 from minimaxlab.inputs.sample import Sample
 from minimaxlab.minimax import cautious
-from minimaxlab.minimax.box import Box
+from minimaxlab.minimax.box import Box, solve_beta
+from minimaxlab.minimax.exact import solve_minimax
 from minimaxlab.minimax.problem import (
     DiscreteProblem,
     Prior,
     Rule,
     confusion_risks,
-    count_table,
     loss_variances,
     standard_errors,
 )
+from minimaxlab.minimax.programs import in_units
+from minimaxlab.minimax.regret import solve_minimax_regret
+from minimaxlab.minimax.subgradient import projected_subgradient
+from minimaxlab.records import Record
 
 NEAR = 1.3  # a row is near the border if its two cheapest decisions are within this factor
 
 
 @dataclass(frozen=True, eq=False)
-class Solved:
+class Goal:
+    """The loss, and the priors that the rule must withstand. Bayes's box holds a single one."""
+
+    loss: Array
+    training_prior: Prior
+    box: Box
+    beta: float | None = None  #: in place of the box
+    method: str = "exact"  #: or "subgradient", or "regret"
+
+    @cached_property
+    def cautions(self) -> Array:
+        return cautious.caution(self.loss)
+
+    def cautious_prior(self, rows: cautious.HeldOut) -> tuple[Box, Prior]:
+        """The box, and the prior at which to decide."""
+        find = partial(cautious.cautious_prior, **vars(rows), loss=self.loss)
+
+        def within(box: Box) -> Prior:
+            return box.lower if box.is_one_prior else find(box=box)
+
+        if self.beta is None:
+            return self.box, within(self.box)
+        return solve_beta(within, self.training_prior, find(), self.beta)
+
+    def solve(self, problem: DiscreteProblem) -> tuple[Box, Prior, Rule]:
+        """The box, and the prior and rule for it on this table."""
+        box, solve = self.box, partial(self._solve, problem)
+        if self.beta is None and box.is_one_prior:
+            return box, box.lower, problem.bayes_rule(box.lower)
+        if self.beta is None:
+            solution = solve(box)
+        else:
+            top = solve_minimax(problem).prior
+            box, solution = solve_beta(solve, self.training_prior, top, self.beta)
+            solution = solve(box) if self.method == "regret" and self.beta == 1 else solution
+        return box, solution.prior, solution.rule
+
+    def hedge(self, problem: DiscreteProblem, box: Box, possible: Array) -> Rule:
+        """K x K: what to make of the decisions of a rule with these `possible_risks`."""
+        K = len(self.loss)
+
+        def worst(stack: Array) -> Array:
+            if self.method != "regret":
+                return (box.worst_priors(stack) * stack).sum(axis=1)
+            return (stack @ corners.T - least).max(axis=1)
+
+        if box.is_one_prior:
+            return np.eye(K)
+        if self.method == "regret":
+            least = problem.bayes_risk(corners := box.corners())
+        # Noise must not pass for skill. A dear class's estimate is on the safe side already.
+        margins = (1 - self.cautions) * possible.std(axis=0) / 2
+        share, coin = cautious.hedged(possible + margins, self.loss, box, worst)
+        return share * np.eye(K) + (1 - share) * coin
+
+    def _solve(self, problem: DiscreteProblem, box: Box) -> Any:
+        if self.method == "subgradient":  # its steps suit a largest loss of 1
+            return projected_subgradient(in_units(problem)[0], box, start=self.training_prior)
+        return (solve_minimax_regret if self.method == "regret" else solve_minimax)(problem, box)
+
+
+class HeldOutRisk(Record):
+    """A table's cross-validated worst-case risk, and a rough standard error for it."""
+
+    value: float
+    error: float
+    confusion: Any = field(default=None, repr=False)  #: K x K held-out rows, by class and decision
+    variances: Any = field(default=None, repr=False)  #: of one row's loss, without any coin's luck
+
+
+class Solved(Record):
     """A policy, and what a classifier reports of it."""
 
     policy: Any
@@ -43,59 +113,46 @@ class Solved:
     held_out: tuple[Array, Array] | None  #: each class's risk, and its standard error
 
 
-def from_scores(models: CrossFitted, logs: Array, sample: Sample, goal: Goal) -> Solved:
-    """Bayes's rule at the cautious prior. Its table has a profile for each decision."""
-    rows, loss = enough_rows(sample.y, models.seed_, 5 * ENOUGH_ROWS), goal.loss
-    likelihoods, y = np.exp(logs[rows]), sample.y[rows]
-    weights = shares_of_class(sample.share_of_class[rows], y)
+def held_out_rows(
+    logs: Array, sample: Sample, seed: int, trusts_tails: bool, most: int = 5 * ENOUGH_ROWS
+) -> cautious.HeldOut:
+    """The sample's likelihoods, with its large classes thinned out."""
+    rows = enough_rows(sample.y, seed, most)
+    y, weights = sample.y[rows], shares_of_class(sample.share_of_class[rows], sample.y[rows])
     sizes = np.minimum(sample.sizes, np.bincount(y))
-    terms: dict = {"weights": weights, "sizes": sizes, "trusts_tails": models.has_tails}
-    box, prior = goal.prior(partial(cautious.cautious_prior, likelihoods, y, loss, **terms))
+    return cautious.HeldOut(np.exp(logs[rows]), y, weights, sizes, trusts_tails)
 
-    held = cautious.HeldOut(likelihoods, y, **terms)
-    said = cautious.decisions(likelihoods, prior, loss)
-    counts, table = held.counted(said), held.estimated(said, goal.cautions)
-    problem = DiscreteProblem.from_counts(
-        cautious.raised_toward(table, counts, goal.cautions), loss
-    )
+
+def from_scores(rows: cautious.HeldOut, box: Box, prior: Prior, goal: Goal) -> Solved:
+    """Bayes's rule at this prior, if it beats a blind coin. It has a profile for each decision."""
+    loss, said = goal.loss, cautious.decisions(rows.likelihoods, prior, goal.loss)
+    counts, table = rows.counted(said), rows.estimated(said, goal.cautions)
+    floored = cautious.raised_toward(table, counts, goal.cautions)
+    problem = DiscreteProblem.from_counts(floored, loss)
     risks, variances = confusion_risks(table, loss), loss_variances(problem.likelihoods, loss)
-    rule = goal.hedge(problem, box, cautious.possible_risks(risks, variances, sizes))
-    held_out = _risks_and_errors(counts @ rule, loss, sizes)
+    rule = goal.hedge(problem, box, cautious.possible_risks(risks, variances, rows.sizes))
+    held_out = _risks_and_errors(counts @ rule, loss, rows.sizes)
     return Solved(PlugIn(prior, loss, rule), problem, box, prior, rule, held_out)
 
 
 def from_table(
-    cells: Discretizer, problem: DiscreteProblem, sample: Sample, goal: Goal, is_asked_for: bool
+    cells: Any, problem: DiscreteProblem, sizes: Array, goal: Goal, is_asked_for: bool
 ) -> Solved:
-    """The exact solution, if the folds show that it beats a blind coin.
+    """The exact solution, if the discretizer's folds show that it beats a blind coin.
 
     Cells that the user asked for, with no scorer and no dear class, get the paper's rule as it is.
     """
     (box, prior, rule), folds, held_out = goal.solve(problem), cells.held_out_risk_, None
-    are_counts = not isinstance(cells, ScoreDiscretizer)  # or do likelihoods add to them?
     if (confusion := folds.confusion) is not None:
-        if goal.cautions.any() or not (are_counts and is_asked_for):
+        if goal.cautions.any() or cells.has_scorer or not is_asked_for:
             risks = np.fmax(problem.conditional_risks(rule), confusion_risks(confusion, goal.loss))
             own = loss_variances(problem.likelihoods, goal.loss @ rule.T)
             variances = np.fmax(own, folds.variances)
-            possible = cautious.possible_risks(risks, variances, sample.sizes, are_means=are_counts)
+            possible = cautious.possible_risks(risks, variances, sizes, not cells.has_scorer)
             mixture = goal.hedge(problem, box, possible)
             rule, confusion = rule @ mixture, confusion @ mixture
-        held_out = _risks_and_errors(confusion, goal.loss, sample.sizes)
+        held_out = _risks_and_errors(confusion, goal.loss, sizes)
     return Solved(table_rule(problem, box, prior, rule), problem, box, prior, rule, held_out)
-
-
-def at_prior(prior: Prior, problem: DiscreteProblem, gauge: Any) -> Solved:
-    """Bayes's rule at another prior, on the evidence that a fitted classifier has kept."""
-    box, loss = Box(prior, prior), problem.loss
-    if not isinstance(gauge, ScoreGauge):
-        rule = problem.bayes_rule(prior)
-        return Solved(table_rule(problem, box, prior, rule), problem, box, prior, rule, None)
-    said = cautious.decisions(gauge.likelihoods, prior, loss)
-    counts = count_table(gauge.y, said, len(loss), len(loss), gauge.shares)
-    problem = DiscreteProblem.from_counts(counts, loss)
-    rule, held_out = np.eye(len(prior)), _risks_and_errors(counts, loss, gauge.sizes)
-    return Solved(PlugIn(prior, loss, rule), problem, box, prior, rule, held_out)
 
 
 def table_rule(problem: DiscreteProblem, box: Box, prior: Prior, rule: Rule) -> TableRule:
@@ -105,20 +162,18 @@ def table_rule(problem: DiscreteProblem, box: Box, prior: Prior, rule: Rule) -> 
     return TableRule(np.vstack([rule, unseen]), np.vstack([problem.posterior(prior), prior]))
 
 
-def cuts_ties(models: CrossFitted, logs: Array, sample: Sample, solved: Solved) -> bool:
+def cuts_ties(logs: Array, n_models: int, sample: Sample, prior: Prior, loss: Array) -> bool:
     """Whether the border runs through a lump of tied scores, which only a coin could split.
 
     A lump counts if it holds more than 1 / sqrt(n) of a class of n rows: two standard errors.
     """
-    if solved.box.is_one_prior:  # there a coin gains nothing
-        return False
-    costs = np.sort(np.exp(logs) * solved.prior @ solved.problem.loss, axis=1)
+    costs = np.sort(np.exp(logs) * prior @ loss, axis=1)
     near = np.flatnonzero(costs[:, 1] <= NEAR * costs[:, 0])
     cases = pd.DataFrame({"y": sample.y[near], "score": row_keys(logs[near])})
     lumps = cases.assign(unit=sample.units[near]).drop_duplicates().value_counts(["y", "score"])
     y, sizes = lumps.index.get_level_values("y").to_numpy(), sample.n_units
     pairs = np.bincount(y, lumps * (lumps - 1), len(sizes))
-    return bool((len(models.models_) * pairs > sizes).any())  # only rows of one model can tie
+    return bool((n_models * pairs > sizes).any())  # only rows of one model can tie
 
 
 def _risks_and_errors(confusion: Array, loss: Array, sizes: Array) -> tuple[Array, Array]:

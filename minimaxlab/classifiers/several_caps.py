@@ -4,27 +4,27 @@ from collections.abc import Mapping
 from typing import Any, Self
 
 import numpy as np
-from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted
 
 from minimaxlab import checks
 from minimaxlab.checks import Array, InfeasibleError, Seed
-from minimaxlab.classifiers.base import Classifier
+from minimaxlab.classifiers.base import CappedClassifier
 from minimaxlab.classifiers.blend import BLEND
-from minimaxlab.classifiers.caps import coins_for, cut, fit_ranking, part_rows, uncut
+from minimaxlab.classifiers.caps import cut, fit_ranking, part_rows, uncut
+from minimaxlab.classifiers.coins import coins_for
 from minimaxlab.classifiers.cross_fitting import cross_fit
 from minimaxlab.classifiers.policies import Cuts
 from minimaxlab.classifiers.scorer import is_fixed
+from minimaxlab.classifiers.summary import of_several_caps
 from minimaxlab.inputs.columns import read_new_rows
+from minimaxlab.inputs.labels import read_caps
 from minimaxlab.inputs.sample import Sample
-from minimaxlab.inputs.settings import read_caps
-from minimaxlab.limits import binomial_limits
-from minimaxlab.minimax.cautious import HeldOut
+from minimaxlab.minimax.box import Box
+from minimaxlab.minimax.cautious import HeldOut, climb
+from minimaxlab.minimax.confidence import binomial_limits
 from minimaxlab.neyman_pearson.order_statistics import threshold_rank
-from minimaxlab.neyman_pearson.two_steps import safest_offsets
 
 
-class NPMulticlassClassifier(Classifier):
+class NPMulticlassClassifier(CappedClassifier):
     """Any scorer, with a cap on the error of each of several classes.
 
     The capped classes first share out the rows. Each then gives up rows to the uncapped ones, as
@@ -91,7 +91,7 @@ class NPMulticlassClassifier(Classifier):
             draws = self._coins.independent(held_out.rows.keys, rng)
             self._require_room(policy, scores, held_out, caps, delta)
             self.policy_ = cut(policy, scores, draws, held_out.y, caps, delta)
-            self._summary = self._in_words(held_out, self.policy_.decide(scores, draws))
+            self._summary = of_several_caps(self, held_out, self.policy_.decide(scores, draws))
         return self
 
     def predict(self, X: Any, random_state: Seed = None) -> np.ndarray:
@@ -99,16 +99,6 @@ class NPMulticlassClassifier(Classifier):
         rows = read_new_rows(self, X)
         draws = self._coins.for_prediction(rows.keys, random_state)
         return self.classes_[self.policy_.decide(self.evidence_.scores(rows), draws)]
-
-    def summary(self) -> str:
-        """The promise, the held-out error of each class, and the scorer, in words."""
-        check_is_fitted(self)
-        return self._summary
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.poor_score = True  # accuracy is not the aim
-        return tags
 
     def _train(
         self, training: Sample, n_held_out: Array, caps: dict[int, float], delta: float
@@ -122,14 +112,8 @@ class NPMulticlassClassifier(Classifier):
             raise ValueError(f"The scorer must score each of the {len(self.classes_)} classes.")
         if len(caps) == 1:
             return models, np.zeros(1)
-        capped, alphas = np.array(list(caps)), np.array(list(caps.values()))
-        sizes = n_held_out[capped]
-        allowed = (
-            1 - np.array([threshold_rank(n_held_out[k], caps[k], delta) for k in caps]) / sizes
-        )
-        noise = np.sqrt(alphas * (1 - alphas) / sizes)
         rows = HeldOut(np.exp(logs), training.y, training.share_of_class, training.sizes)
-        return models, safest_offsets(rows, capped, allowed, noise)
+        return models, safest_offsets(rows, n_held_out, caps, delta)
 
     def _require_room(
         self, policy: Cuts, scores: Array, held_out: Sample, caps: dict[int, float], delta: float
@@ -137,33 +121,27 @@ class NPMulticlassClassifier(Classifier):
         """Refuse if the first step alone loses more held-out rows than a cap allows."""
         is_lost = policy.leads(scores)[0] != held_out.y
         sizes, lost = (np.bincount(held_out.y, w)[policy.capped] for w in (None, is_lost))
-        if (binomial_limits(lost, sizes, delta)[1] > list(caps.values())).any():
+        if (binomial_limits(lost, sizes, delta)[1] > (alphas := list(caps.values()))).any():
             # Other caps hold out other rows, so the offer allows for a standard error more.
-            reachable = binomial_limits(lost + np.sqrt(lost), sizes, delta)[1]
-            raise InfeasibleError(self._refusal(np.ceil(1000 * reachable) / 1000))
+            reachable = np.ceil(1000 * binomial_limits(lost + lost**0.5, sizes, delta)[1]) / 1000
+            could = dict(zip(self.caps_, np.maximum(reachable, alphas).tolist(), strict=True))
+            raise InfeasibleError(
+                f"The caps {self.caps_} cannot all be guaranteed, even if no row goes to an "
+                f"uncapped class. These held-out rows would support about {could}. Raise the caps "
+                "a little beyond that, or collect more rows or better measurements."
+            )
 
-    def _refusal(self, reachable: Array) -> str:
-        could = dict(
-            zip(self.caps_, np.maximum(reachable, [*self.caps_.values()]).tolist(), strict=True)
-        )
-        return (
-            f"The caps {self.caps_} cannot all be guaranteed, even if no row goes to an uncapped "
-            f"class. These held-out rows would support about {could}. Raise the caps a little "
-            "beyond that, or collect more rows or better measurements."
-        )
 
-    def _in_words(self, held_out: Sample, said: Array) -> str:
-        y, by_group = held_out.y, held_out.groups is not None
-        sizes, wrong = (np.bincount(y, w, len(self.classes_)) for w in (None, said != y))
-        caps = ", ".join(f"{cap:g} for {label!r}" for label, cap in self.caps_.items())
-        errors = ", ".join(
-            f"{n_wrong:,.0f} of {n:,.0f} rows of {label!r}"
-            for n_wrong, n, label in zip(wrong, sizes, self.classes_.tolist(), strict=True)
-        )
-        return (
-            f"With probability at least {1 - self.delta:g} over the sample, "
-            f"{'and counting each new group equally, ' * by_group}"
-            f"the share misclassified is at most {caps}.\n"
-            f"On held-out rows it gets wrong {errors}.\n"
-            f"The scores come from {self.evidence_.name}."
-        )
+def safest_offsets(rows: HeldOut, n_held_out: Array, caps: dict[int, float], delta: float) -> Array:
+    """Offsets that leave each capped class as many standard errors below its allowed error."""
+    capped, alphas = np.array(list(caps)), np.array(list(caps.values()))
+    ranks = [threshold_rank(n_held_out[k], cap, delta) for k, cap in caps.items()]
+    needed, noise = ranks / n_held_out[capped], np.sqrt(alphas * (1 - alphas) / n_held_out[capped])
+
+    def danger(shares: Array) -> Array:
+        first = capped[(rows.likelihoods[:, capped] * shares).argmax(axis=1)]
+        table = rows.estimated(first, cautions=np.zeros(len(rows.sizes)))
+        excess = (needed - (table.diagonal() / table.sum(axis=1))[capped]) / noise
+        return (excess - excess.mean()) / 4
+
+    return np.log(climb(danger, Box.simplex(len(caps)), np.full(len(caps), 1 / len(caps))))

@@ -1,17 +1,52 @@
-"""A fitted Bayes or minimax classifier, in words."""
+"""Each kind of fitted classifier, in words."""
 
+import warnings
 from typing import Any
 
 import numpy as np
 
-from minimaxlab.checks import Array, quoted
+from minimaxlab.checks import Array, Indices, quoted
+from minimaxlab.inputs.sample import Sample
 from minimaxlab.minimax.box import Box
 
+ENOUGH_TO_JUDGE = 20  # rows of the other class; with fewer, no power may be bad luck
+NO_POWER = "This rule is no better than a coin."
 
-def in_words(model: Any, held_out: tuple[Array, Array] | None) -> str:
+
+def of_prior_rule(model: Any, held_out: tuple[Array, Array] | None) -> str:
     """`held_out` has each class's risk, and its standard error."""
-    lines = _promise(model), _held_out(model, held_out), _profiles(model), _coins(model)
+    lines = _worst_case(model), _held_out(model, held_out), _profiles(model), _coins(model)
     return "\n".join(lines)
+
+
+def of_threshold(model: Any, held_out: Sample, scores: Array, draws: Array) -> str:
+    first, _, leads = model.policy_.leads(scores)
+    n_tied = model.policy_.is_tied(first, leads)[first == held_out.y].sum()
+    errors = _two_errors(model, held_out.y, model.policy_.decide(scores, draws), "On held-out rows")
+    return (
+        f"{_cap(model, held_out)}\n{errors}\nThe scores come from {model.evidence_.name}.\n"
+        f"The threshold has rank {model.rank_:,} among {model.n_held_out_:,} held-out scores.\n"
+    ) + (f"Coins split the {n_tied:,} that tie with it." if n_tied > 1 else "None ties with it.")
+
+
+def of_vote(model: Any, chose: Sample, said: Indices, is_guaranteed: bool) -> str:
+    how = "of which one is drawn for each row" if model.randomized else "with no coin"
+    errors = _two_errors(model, chose.y, said, "Where its weights were chosen,")
+    return (
+        f"{_cap(model, chose, is_guaranteed)}\n{errors}\n"
+        f"The scores come from a vote of {len(model.weights_)} classifiers, {how}.\n"
+        f"The {model.constraint} constraint held the vote to {model.level_:.3g}, on "
+        f"{model.n_protected_:,} protected rows."
+    )
+
+
+def of_several_caps(model: Any, held_out: Sample, said: Indices) -> str:
+    caps = ", ".join(f"{cap:g} for {label!r}" for label, cap in model.caps_.items())
+    errors = ", ".join(_errors(model, held_out.y, said, k) for k in range(len(model.classes_)))
+    return (
+        f"{_chance(model, held_out)} the share misclassified is at most {caps}.\n"
+        f"On held-out rows it gets wrong {errors}.\nThe scores come from {model.evidence_.name}."
+    )
 
 
 def shares_in(box: Box, classes: np.ndarray) -> str:
@@ -23,7 +58,7 @@ def shares_in(box: Box, classes: np.ndarray) -> str:
     return ", ".join(ranges)
 
 
-def _promise(model: Any) -> str:
+def _worst_case(model: Any) -> str:
     box = getattr(model, "box_", Box(model.prior_, model.prior_))
     where = "any class shares" if box.is_simplex else f"shares of {shares_in(box, model.classes_)}"
     risk = box.worst_risk(model.conditional_risks_)
@@ -45,12 +80,10 @@ def _held_out(model: Any, held_out: tuple[Array, Array] | None) -> str:
 
 def _profiles(model: Any) -> str:
     discretizer = model.discretizer_
-    if not hasattr(discretizer, "estimator_"):
+    if not discretizer.has_scorer:
         kind = type(discretizer).__name__
         return f"It has no scorer, and {discretizer.n_profiles_:,} profiles from {kind}."
-    clusters = (
-        f", in {discretizer.n_profiles_:,} clusters" if model.evidence_ is discretizer else ""
-    )
+    clusters = f", in {discretizer.n_profiles_:,} clusters" * (model.evidence_ is discretizer)
     return f"The scores come from {discretizer.cross_fitted_.name}{clusters}."
 
 
@@ -64,3 +97,33 @@ def _coins(model: Any) -> str:
         f"Coins choose among {between} on profile {quoted(np.flatnonzero(is_tossed).tolist())}: "
         f"{share:.1%} of the training rows."
     )
+
+
+def _chance(model: Any, sample: Sample) -> str:
+    by_group = "" if sample.groups is None else " and counting each new group equally,"
+    return f"With probability at least {1 - model.delta:g} over the sample,{by_group}"
+
+
+def _cap(model: Any, sample: Sample, is_guaranteed: bool = True) -> str:
+    cap = f"a share of at most {model.alpha:g} of it is called {model.other_!r}."
+    promise = f"{_chance(model, sample)} {cap}" if is_guaranteed else "Its error is not guaranteed."
+    return f"The protected class is {model.protected_!r}.\n{promise}"
+
+
+def _errors(model: Any, y: Indices, said: Indices, k: int) -> str:
+    is_wrong = said[y == k] != k
+    return f"{is_wrong.sum():,} of {len(is_wrong):,} rows of {model.classes_.tolist()[k]!r}"
+
+
+def _two_errors(model: Any, y: Indices, said: Indices, where: str) -> str:
+    """It warns if a coin would do as well."""
+    k = model.classes_.tolist().index(model.protected_)
+    words, is_other = f"{where} it gets {_errors(model, y, said, k)} wrong", y != k
+    if not is_other.any():
+        return f"{words}. Too few rows were left to measure its power."
+    power = (said[is_other] != k).mean()
+    words += f", and {_errors(model, y, said, 1 - k)}.\nIts power is about {power:.2f}."
+    if power > (said[~is_other] != k).mean() or is_other.sum() < ENOUGH_TO_JUDGE:
+        return words
+    warnings.warn(f"{NO_POWER} {words}", stacklevel=4)
+    return f"{words} {NO_POWER}"

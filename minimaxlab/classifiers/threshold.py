@@ -8,15 +8,15 @@ from sklearn.base import clone
 
 from minimaxlab import checks
 from minimaxlab.checks import Array, Seed
-from minimaxlab.classifiers.caps import coins_for, cut, fit_ranking, part_rows, uncut
-from minimaxlab.classifiers.coins import grid_cells
-from minimaxlab.classifiers.protected import ProtectedClassifier
+from minimaxlab.classifiers.base import ProtectedClassifier
+from minimaxlab.classifiers.caps import cut, fit_ranking, part_rows, uncut
+from minimaxlab.classifiers.coins import coins_for
 from minimaxlab.classifiers.scorer import is_fixed, is_function
 from minimaxlab.classifiers.splits import hold_out, training_part
-from minimaxlab.inputs.labels import scorer_labels
+from minimaxlab.classifiers.summary import of_threshold
+from minimaxlab.inputs.labels import read_protected, scorer_labels
 from minimaxlab.inputs.rows import Rows
 from minimaxlab.inputs.sample import Sample, read_sample
-from minimaxlab.inputs.settings import read_protected
 from minimaxlab.neyman_pearson.order_statistics import threshold_rank
 from minimaxlab.neyman_pearson.roc import NPBand, band_from_scores
 
@@ -97,41 +97,20 @@ class NPThresholdClassifier(ProtectedClassifier):
             scores = self.evidence_.scores(held_out.rows)
             draws = self._coins.independent(held_out.rows.keys, rng)  # as the theorem needs
             self.policy_ = cut(policy, scores, draws, held_out.y, caps, self.delta)
-            self._report(held_out, k, scores, draws)
+
+            self.estimator_ = self.evidence_.fitted[0]
+            self.n_held_out_ = int(np.sum(held_out.y == k))
+            self.rank_ = threshold_rank(self.n_held_out_, self.alpha, self.delta)
+            self.threshold_ = float(self.policy_.cuts.score[k])
+            self._summary = of_threshold(self, held_out, scores, draws)
         return self
 
     def _score(self, rows: Rows, random_state: Seed) -> Array:
         """Positive above the threshold."""
         first, _, leads = self.policy_.leads(self.evidence_.scores(rows))
-        draws, is_tied = self._coins.hashed(rows.keys), self._is_tied(leads)
+        draws, is_tied = self._coins.hashed(rows.keys), self.policy_.is_tied(first, leads)
         draws[is_tied] = self._coins.for_prediction(rows.keys[is_tied], random_state)
         return self.policy_.excess(first, leads, draws)
-
-    def _is_tied(self, leads: Array) -> Array:
-        policy = self.policy_
-        return grid_cells(leads, policy.step) == policy.cuts.cell[policy.capped[0]]
-
-    def _report(self, held_out: Sample, k: int, scores: Array, draws: Array) -> None:
-        (first, _, leads), is_protected = self.policy_.leads(scores), held_out.y == k
-        excess, tied = (
-            self.policy_.excess(first, leads, draws),
-            self._is_tied(leads)[is_protected].sum(),
-        )
-        self.estimator_, self.threshold_ = (
-            self.evidence_.fitted[0],
-            float(self.policy_.cuts.score[k]),
-        )
-        self.n_held_out_ = m = int(is_protected.sum())
-        self.rank_ = threshold_rank(m, self.alpha, self.delta)
-        self._summary = "\n".join(
-            [
-                self._promise(held_out),
-                self._errors(excess[is_protected], excess[~is_protected], "On held-out rows"),
-                f"The scores come from {self.evidence_.name}.",
-                f"The threshold has rank {self.rank_:,} among {m:,} held-out scores.",
-                f"Coins split the {tied:,} that tie with it." if tied > 1 else "None ties with it.",
-            ]
-        )
 
 
 def np_roc_band(
@@ -166,8 +145,7 @@ def np_roc_band(
 def fit_toward_other(estimator: Any, training: Sample, k: int, seed: int) -> Any:
     """With class number k protected. A function's single score is low for that class."""
     if isinstance(estimator, ProtectedClassifier) and estimator.protected is None:
-        estimator = clone(estimator).set_params(
-            protected=scorer_labels(training.classes).tolist()[k]
-        )
+        label = scorer_labels(training.classes).tolist()[k]
+        estimator = clone(estimator).set_params(protected=label)
     scorer = fit_ranking(estimator, training, seed)
     return replace(scorer, sign=-1) if is_function(estimator) and k == 1 else scorer

@@ -11,11 +11,13 @@ import pandas as pd
 
 from minimaxlab import checks
 from minimaxlab.checks import Array, InfeasibleError, Seed, quoted
-from minimaxlab.classifiers.caps import coins_for, naming
+from minimaxlab.classifiers.base import ProtectedClassifier
+from minimaxlab.classifiers.caps import naming
+from minimaxlab.classifiers.coins import coins_for
 from minimaxlab.classifiers.encoding import Encoder
 from minimaxlab.classifiers.policies import Vote
-from minimaxlab.classifiers.protected import ProtectedClassifier
 from minimaxlab.classifiers.splits import apart_from, hold_out
+from minimaxlab.classifiers.summary import of_vote
 from minimaxlab.inputs.rows import Rows
 from minimaxlab.inputs.sample import Sample
 from minimaxlab.neyman_pearson.margins import (
@@ -113,26 +115,21 @@ class NPVoteClassifier(ProtectedClassifier):
         with self._fitting(X, y, groups) as sample:
             k, phi, rng = self._read_settings(), self._loss(), np.random.default_rng(self.seed_)
             with naming(sample, f"Protecting {self.protected_!r}"):
-                is_left = self._left_by_the_stumps(sample, k, rng)
-                protected = np.zeros(len(sample), bool)
-                left = np.flatnonzero(is_left)
-                protected[left[hold_out(sample.take(left), {k: slice(None)}, rng)[k]]] = True
-                other = (sample.y != k) & is_left
-                other = other if other.any() else sample.y != k  # a single row must serve twice
+                is_left, protected, other = self._part_rows(sample, k, rng)
                 self.n_protected_ = int(protected.sum())
                 self.level_ = self._level(phi)  # alpha, less the margin
 
                 self.evidence_ = self._voters(sample.take(np.flatnonzero(~is_left)), k)
                 votes = self._votes(sample.rows)
                 self.solution_ = VoteModel(votes, protected, other).solve(self.level_, phi)
-            self.weights_ = self.solution_.weights
-            self.policy_ = Vote(self.weights_)
+            self.weights_, self.policy_ = self.solution_.weights, Vote(self.solution_.weights)
 
-            scores = self.policy_.tally(votes)
+            scores, chose = self.policy_.tally(votes), np.flatnonzero(protected | other)
             if self.randomized:
                 self._coins = coins_for(sample, self.seed_)
                 scores = DRAWN(scores) - self._coins.independent(sample.rows.keys, rng)
-            self._report(sample, scores[protected], scores[other])
+            said, is_guaranteed = np.where(scores > 0, 1 - k, k), self.constraint in GUARANTEED
+            self._summary = of_vote(self, sample.take(chose), said[chose], is_guaranteed)
         return self
 
     def __sklearn_clone__(self) -> Self:
@@ -140,20 +137,21 @@ class NPVoteClassifier(ProtectedClassifier):
         twin.base_classifiers = self.base_classifiers  # cloning would have unfitted them
         return twin
 
-    def _left_by_the_stumps(self, sample: Sample, k: int, rng: np.random.Generator) -> Array:
-        """Whether each row may choose the weights. Default stumps take a fifth of each class."""
-        if self.base_classifiers is not None:
-            if not isinstance(self.base_classifiers, list | tuple) or not self.base_classifiers:
-                raise ValueError(
-                    "base_classifiers must be a list of functions or fitted classifiers."
-                )
-            return np.ones(len(sample), bool)
-        if sample.n_units[k] < 2:
-            raise InfeasibleError(
-                "2 protected rows are needed, even with no guarantee; there is 1."
-            )
-        aside = hold_out(sample, dict.fromkeys([k, 1 - k], slice(None, None, STUMP_PARTS)), rng)
-        return np.isin(np.arange(len(sample)), apart_from(sample, *aside.values()))
+    def _part_rows(self, sample: Sample, k: int, rng: np.random.Generator) -> tuple[Array, ...]:
+        """Which rows the stumps leave; which of those are protected, one to a group; the others."""
+        places, bases = np.arange(len(sample)), self.base_classifiers
+        left, is_other = places, sample.y != k
+        if bases is None:
+            if sample.n_units[k] < 2:
+                raise InfeasibleError("2 protected rows are needed, even with no guarantee.")
+            fifths = dict.fromkeys([k, 1 - k], slice(None, None, STUMP_PARTS))
+            left = apart_from(sample, *hold_out(sample, fifths, rng).values())
+        elif not isinstance(bases, list | tuple) or not bases:
+            raise ValueError("base_classifiers must be a list of functions or fitted classifiers.")
+        protected = left[hold_out(sample.take(left), {k: slice(None)}, rng)[k]]
+        is_left = np.isin(places, left)
+        other = is_other & is_left if is_other[left].any() else is_other  # a lone row serves twice
+        return is_left, np.isin(places, protected), other
 
     def _voters(self, aside: Sample, k: int) -> Any:
         if self.base_classifiers is not None:
@@ -161,18 +159,6 @@ class NPVoteClassifier(ProtectedClassifier):
         encoder = Encoder(scale=False)
         self.stumps_ = learn_stumps(encoder.fit_transform(aside), aside.y == k, self.alpha)
         return StumpVoters(encoder, self.stumps_)
-
-    def _report(self, sample: Sample, protected: Array, other: Array) -> None:
-        how = "of which one is drawn for each row" if self.randomized else "with no coin"
-        self._summary = "\n".join(
-            [
-                self._promise(sample, is_guaranteed=self.constraint in GUARANTEED),
-                self._errors(protected, other, "Where its weights were chosen,"),
-                f"The scores come from a vote of {len(self.weights_)} classifiers, {how}.",
-                f"The {self.constraint} constraint held the vote to {self.level_:.3g}, on "
-                f"{self.n_protected_:,} protected rows.",
-            ]
-        )
 
     def _loss(self) -> Phi:
         if self.randomized not in (False, True):

@@ -1,7 +1,7 @@
-"""Synthetic populations, whose true errors and best possible classifier are known."""
+"""Invented populations, whose true errors and best possible rules are known."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -10,13 +10,26 @@ from scipy.special import ndtr, ndtri
 
 from minimaxlab import checks
 from minimaxlab.checks import Array, Seed
+from minimaxlab.minimax.problem import DiscreteProblem
+from minimaxlab.neyman_pearson.scenarios import Scenarios
 from minimaxlab.neyman_pearson.vote_model import VoteModel
 from minimaxlab.records import Record
 
 TRIANGLE = 3 * np.array([[0, 0], [1, 0], [0.5, 3**0.5 / 2]])  # the means of `three_gaussians`
+CLINIC_CLASSES = ("healthy", "sick")
+TEST_NAMES = ("ECG", "blood test", "scan")
+ASSETS = ("cash", "bonds", "property")
+INTEREST_LOST = (3.0, 1.5, 0.0)  # in percent a year, against holding property alone
+
+# Each scenario's probability, and the share of each asset that cannot be drawn in it.
+FROZEN = {
+    "calm": (0.89, [0.0, 0.0, 0.0]),
+    "rate shock": (0.04, [0.0, 1.0, 0.4]),
+    "slump": (0.06, [0.0, 0.4, 1.0]),
+    "crash": (0.01, [0.2, 1.0, 1.0]),
+}
 
 
-@dataclass(frozen=True, eq=False, repr=False, init=False)
 class GaussianModel(Record):
     """The protected class, -1, is N(0, I). The other class, +1, is N(mean, I).
 
@@ -88,3 +101,44 @@ def three_gaussians(n_per_class: int, random_state: Seed = None) -> tuple[Array,
     rng = checks.generator(random_state)
     y = rng.permutation(np.repeat([0, 1, 2], checks.count(n_per_class, "n_per_class")))
     return TRIANGLE[y] + rng.normal(size=(len(y), 2)), y
+
+
+def clinic_problem() -> DiscreteProblem:
+    """250 made-up patients: a clear scan without and with chest pain, then a shadow likewise.
+
+    >>> clinic_problem().likelihoods[1]
+    array([0.1, 0.3, 0.1, 0.5])
+    """
+    return DiscreteProblem.from_counts([[120, 40, 30, 10], [5, 15, 5, 25]])
+
+
+def independent_tests(
+    misses: ArrayLike = (0.02, 0.06, 0.15), false_alarms: ArrayLike = (0.45, 0.25, 0.1)
+) -> VoteModel:
+    """Tests that vote -1 for "sick" and +1 for "healthy", independently within each class.
+
+    Examples
+    --------
+    >>> np.round(independent_tests([0.1] * 3, [0.2] * 3).errors([1 / 3] * 3), 3)
+    array([0.028, 0.104])
+    """
+    misses = checks.proportions(misses, "misses")
+    false_alarms = checks.proportions(false_alarms, "false_alarms")
+    if misses.ndim != 1 or misses.shape != false_alarms.shape or not 1 <= len(misses) <= 16:
+        raise ValueError("Give one miss rate and one false alarm rate for each of 1 to 16 tests.")
+    patterns = np.array(list(product([-1, 1], repeat=len(misses))))
+    sick = np.where(patterns == 1, misses, 1 - misses).prod(axis=1)
+    healthy = np.where(patterns == -1, false_alarms, 1 - false_alarms).prod(axis=1)
+    return VoteModel(patterns, sick, healthy)
+
+
+def reserve_fund() -> Scenarios:
+    """A clinic must be able to draw half of its reserve fund at once.
+
+    g_j = 2 (frozen share of asset j) - 1, so F > 0 when over half of the fund is frozen.
+
+    >>> print(reserve_fund().failure_probability(np.eye(3)).round(2))
+    [0.   0.05 0.07]
+    """
+    probabilities, frozen = zip(*FROZEN.values(), strict=True)
+    return Scenarios(2 * np.array(frozen) - 1, probabilities)

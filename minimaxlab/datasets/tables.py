@@ -1,10 +1,23 @@
 """Three small real tables that ship with the package. NOTICE.md gives their origin and terms."""
 
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
+from sklearn.cluster import KMeans
+from sklearn.model_selection import cross_val_predict
+from sklearn.pipeline import make_pipeline
+
+from minimaxlab import checks
+from minimaxlab.classifiers.blend import logistic
+from minimaxlab.classifiers.encoding import Encoder
+from minimaxlab.classifiers.splits import stratified_splits
+from minimaxlab.minimax.problem import DiscreteProblem, count_table
+
+ABALONE_CLASSES = ("young", "adult", "old")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -69,6 +82,26 @@ def load_abalone(return_X_y: bool = False) -> Any:
         "doi:10.24432/C55C7W.",
     )
     return (dataset.data, dataset.target) if return_X_y else dataset
+
+
+@cache
+def abalone_problem() -> DiscreteProblem:
+    """Young, adult and old abalone, seen through 20 score profiles, with the loss abs(k - l).
+
+    >>> problem = abalone_problem()
+    >>> problem.likelihoods.shape
+    (3, 20)
+    >>> problem.loss[0]
+    array([0., 1., 2.])
+    """
+    X, y = load_abalone(return_X_y=True)
+    ages, seed = np.unique(y, return_inverse=True)[1], checks.seed(0)
+    scorer, folds = make_pipeline(Encoder(), logistic(0.1)), stratified_splits(ages, 5, seed)
+    chances = cross_val_predict(scorer, X, ages, cv=folds, method="predict_proba")
+    balanced = chances / np.bincount(ages)  # at equal priors, which spreads out the few old ones
+    points = np.c_[chances, balanced / balanced.sum(axis=1, keepdims=True)]
+    counts = count_table(ages, KMeans(20, random_state=seed).fit_predict(points), 3, 20)
+    return DiscreteProblem.from_counts(counts, abs(np.arange(3) - np.arange(3)[:, None]))
 
 
 def load_spambase(return_X_y: bool = False) -> Any:

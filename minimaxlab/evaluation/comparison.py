@@ -1,27 +1,34 @@
 """The four rules of the course on one table, judged on the same held-out rows."""
 
+import warnings
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from minimaxlab.checks import Array, Seed, quoted
+from minimaxlab.checks import Array, InfeasibleError, Seed, quoted
 from minimaxlab.classifiers.blend import BLEND
 from minimaxlab.classifiers.discretizers import ScoreDiscretizer
 from minimaxlab.classifiers.minimax import BayesClassifier, MinimaxClassifier
-from minimaxlab.classifiers.summary import shares_in
-from minimaxlab.evaluation.capped_rule import CAPPED, CappedRule
+from minimaxlab.classifiers.scorer import direction, fit_scorer, is_fixed
+from minimaxlab.classifiers.several_caps import NPMulticlassClassifier
+from minimaxlab.classifiers.summary import NO_POWER, shares_in
+from minimaxlab.classifiers.threshold import NPThresholdClassifier
 from minimaxlab.evaluation.study import Study
+from minimaxlab.inputs.labels import class_number, read_caps
+from minimaxlab.inputs.rows import Rows
 from minimaxlab.inputs.sample import Sample
 from minimaxlab.minimax.box import Box
 from minimaxlab.minimax.confidence import risk_bound
 from minimaxlab.minimax.problem import confusion_risks, standard_errors
+from minimaxlab.neyman_pearson.order_statistics import least_held_out
 from minimaxlab.progress import progress
 
 FEW_ROWS = 30  # in a class; below this, its risk is little more than a guess
+CAPPED = "Neyman-Pearson"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -126,7 +133,7 @@ def compare_rules(
 
 
 def _cross_validate(
-    study: Study, rules: dict, capped: CappedRule
+    study: Study, rules: dict, capped: "CappedRule"
 ) -> tuple[dict[str, Array], list[Box]]:
     """Each rule's held-out confusion matrix, and each fold's box."""
     one_hot, boxes = np.eye(len(study.classes)), []
@@ -196,3 +203,88 @@ def _notes(
     if few := study.classes[sample.n_units < FEW_ROWS].tolist():
         notes.append(f"Class {quoted(few)} has under {FEW_ROWS} {unit}: its risk is barely known.")
     return tuple(notes)
+
+
+class CappedRule:
+    """The Neyman-Pearson row, fitted fold by fold: a held-out `confusion`, or else `why_not`."""
+
+    def __init__(
+        self, study: Study, estimator: Any, alpha: Any, delta: float, protected: Any, seed: int
+    ) -> None:
+        self.study, self.delta, self.labels = study, delta, study.classes.tolist()
+        self.estimator = estimator
+        is_by_label, K = isinstance(alpha, Mapping | pd.Series), len(self.labels)
+        if protected is not None and is_by_label:
+            raise ValueError("Give protected with one alpha, or alpha={label: cap}, not both.")
+        self.caps = read_caps(alpha, study.classes)
+        if protected is not None:
+            self.caps = {class_number(protected, study.classes, "protected"): self.caps[0]}
+        is_named = is_by_label or protected is not None or K == 2
+        by_label = {self.labels[k]: cap for k, cap in self.caps.items()}
+        self.protected = next(iter(by_label)) if is_named and len(by_label) == 1 else None
+        unnamed = "name the classes to cap, as alpha={label: cap}."
+        self.why_not, self.confusion = self._too_few() if is_named else unnamed, np.zeros((K, K))
+        terms: dict = {"delta": delta, "random_state": seed}
+        self.model: Any = NPMulticlassClassifier(alpha=by_label, **terms)
+        if K == 2 and len(by_label) == 1:
+            self.model = NPThresholdClassifier(
+                alpha=by_label[self.protected], protected=self.protected, **terms
+            )
+
+    def add_fold(self, seen: Sample, new: Rows, truth: Array) -> None:
+        if self.why_not:
+            return
+        try:
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", NO_POWER)  # the table will show that
+                self.model.set_params(estimator=self._scorer(seen)).fit(seen, None)
+        except InfeasibleError as refusal:
+            self.why_not = f"one fold refused. {refusal}"
+        else:
+            self.confusion += truth.T @ (self.model.predict(new)[:, None] == self.study.classes)
+
+    def risks_at_caps(self) -> dict[Any, float]:
+        """The most that each capped class's risk can be, at an error rate of its alpha."""
+        loss = self.study.loss
+        return {
+            self.labels[k]: float((1 - cap) * loss[k, k] + cap * np.delete(loss[k], k).max())
+            for k, cap in self.caps.items()
+            if not self.why_not
+        }
+
+    def in_words(self) -> str:
+        sizes = self.confusion.sum(axis=1)
+        wrong, opening = sizes - self.confusion.diagonal(), ""
+        if self.protected is not None:
+            opening = f"The protected class is {self.protected!r}. "
+        if self.why_not:
+            return f"{opening}No {CAPPED} rule: {self.why_not}"
+        misses = "; and ".join(
+            f"{wrong[k]:,.0f} of {'its' if opening else 'the'} {sizes[k]:,.0f} rows"
+            f"{'' if opening else f' of {self.labels[k]!r}'}, with alpha = {cap:g}"
+            for k, cap in self.caps.items()
+        )
+        joint = " and" if opening else "; together with"
+        return f"{opening}{CAPPED} misses {misses}{joint} delta = {self.delta:g}."
+
+    def _scorer(self, seen: Sample) -> Any:
+        """The other rules learn from the rows which way a single score points. So does this one."""
+        if not is_fixed(self.estimator) or (scorer := fit_scorer(self.estimator, seen, 0)).places:
+            return self.estimator
+        return replace(scorer, sign=direction(scorer.scores(seen.rows), seen))
+
+    def _too_few(self) -> str:
+        """Why some fold has too few rows of a capped class; empty if none has."""
+        study, sample, n_folds = self.study, self.study.sample, self.study.n_folds
+        for k, cap in self.caps.items():
+            in_training = least_held_out(cap, self.delta / len(self.caps)) + 1
+            by_fold = [sample.units[rows[study.y[rows] == k]] for rows, _ in study.splits]
+            if min(len(np.unique(units)) for units in by_fold) < in_training:
+                present = sample.n_units[k]
+                needed = max(-(-in_training * n_folds // (n_folds - 1)), present + 1)  # rounded up
+                return (
+                    f"alpha = {cap:g} and delta = {self.delta:g} need {needed:,} protected "
+                    f"{sample.unit_name} of {self.labels[k]!r} with {n_folds} folds, and there are "
+                    f"{present:,}. Raise either, or collect more."
+                )
+        return ""

@@ -5,7 +5,7 @@ which leaves out the luck of its draws.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import partial
 from typing import Any
 
@@ -19,8 +19,8 @@ from sklearn.linear_model import LogisticRegression
 from minimaxlab import checks
 from minimaxlab.checks import Array, Indices, Seed
 from minimaxlab.evaluation.study import Fold, Study
+from minimaxlab.inputs.labels import read_box
 from minimaxlab.inputs.sample import warn_of_rare_classes
-from minimaxlab.inputs.settings import read_box
 from minimaxlab.minimax.box import Box, solve_beta
 from minimaxlab.minimax.exact import solve_minimax
 from minimaxlab.minimax.problem import DiscreteProblem, Prior, Risks, Rule, confusion_risks
@@ -28,7 +28,6 @@ from minimaxlab.progress import progress
 from minimaxlab.records import Record
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class ProfileCurve(Record):
     """The Bayes rule's risk against the number of k-means profiles: Figure 3, left."""
 
@@ -42,7 +41,6 @@ class ProfileCurve(Record):
         return int(self.sizes[max(np.cumprod(is_close).sum() - 1, 0)])
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Comparison(Record):
     """Seven classifiers on the same folds: Figure 2."""
 
@@ -59,7 +57,6 @@ class Comparison(Record):
         return scores.groupby("classifier", sort=False).mean()
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class ShiftedPriors(Record):
     """Held-out risks when the class proportions of the test set change: Figure 3, right."""
 
@@ -67,7 +64,6 @@ class ShiftedPriors(Record):
     risks: pd.DataFrame  #: a row per prior and a column per classifier
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class BetaSweep(Record):
     """The box-constrained rule as its box grows: Figure 4."""
 

@@ -8,9 +8,15 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from minimaxlab.checks import Array, quoted
-from minimaxlab.inputs.labels import check_spelling, class_number, is_category, read_labels
+from minimaxlab.inputs.labels import (
+    check_spelling,
+    class_number,
+    is_category,
+    read_box,
+    read_labels,
+    read_loss,
+)
 from minimaxlab.inputs.sample import read_weights
-from minimaxlab.inputs.settings import read_box, read_loss
 from minimaxlab.minimax.confidence import risk_bound
 from minimaxlab.minimax.problem import Risks, confusion_risks, count_table
 

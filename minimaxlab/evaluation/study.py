@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from minimaxlab import checks
 from minimaxlab.checks import Array, Indices, Seed
 from minimaxlab.classifiers.discretizers import KMeansDiscretizer
 from minimaxlab.classifiers.splits import stratified_splits
+from minimaxlab.inputs.labels import read_loss
 from minimaxlab.inputs.sample import read_sample
-from minimaxlab.inputs.settings import read_loss
 from minimaxlab.minimax.problem import DiscreteProblem, Prior
 
 
@@ -55,7 +55,5 @@ class Study:
             fitted = KMeansDiscretizer(size, random_state=self.seed if seed is None else seed)
             fitted.fit(self.sample.take(training), self.y[training])
             profiles = fitted.scores(self.sample.rows)
-            seen, new = (
-                self.sample.count(profiles, fitted.n_profiles_, i) for i in (training, test)
-            )
-            yield Fold(training, test, fitted, profiles, seen, new, self.loss)
+            count = partial(self.sample.count, profiles, fitted.n_profiles_)
+            yield Fold(training, test, fitted, profiles, count(training), count(test), self.loss)

@@ -1,7 +1,6 @@
 """The box-constrained simplex U of eq. (6): the priors that we are prepared to meet."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -18,7 +17,6 @@ ROUNDING = 1e-7
 MOST_CORNERS = 2**11  # for each free share: enough for any box on 12 classes
 
 
-@dataclass(frozen=True, eq=False, repr=False, init=False)
 class Box(Record):
     """The priors with `lower[k] <= prior[k] <= upper[k]` for every class k.
 
@@ -78,7 +76,7 @@ class Box(Record):
 
     @property
     def is_one_prior(self) -> bool:
-        return bool((self.lower == self.upper).all())
+        return bool((self.upper - self.lower).max() < 1e-12)  # a sum of shares rounds
 
     def contains(self, prior: ArrayLike) -> bool:
         """Whether `prior` sums to 1 and respects the bounds."""

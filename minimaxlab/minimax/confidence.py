@@ -1,29 +1,40 @@
-"""How far a table of counts can be from the truth, and what held-out rows prove of a rule."""
+"""What independent rows prove of a proportion, of a mean, and of a rule's worst-case risk."""
+
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.optimize import brentq
+from scipy.special import rel_entr
+from scipy.stats import beta
 
 from minimaxlab import checks
 from minimaxlab.checks import Array
-from minimaxlab.limits import binomial_limits, bounded_limit
 from minimaxlab.minimax.box import Box
 from minimaxlab.minimax.problem import Risks
 
 
-def table_radii(sizes: ArrayLike, n_profiles: int, delta: float = 0.05) -> Array:
-    """sqrt((T log 2 + log(K / delta)) / (2 m_k)) for each class's number of rows, m_k; at most 1.
+def binomial_limits(successes: ArrayLike, n: Any, delta: float) -> tuple[Array, Array]:
+    """Clopper and Pearson's exact limits on a proportion. Each fails with chance at most delta."""
+    k, delta = np.asarray(successes), checks.fraction(delta, "delta")
+    lower, upper = beta.ppf(delta, k, n - k + 1), beta.isf(delta, k + 1, n - k)
+    return np.where(k <= 0, 0, lower), np.where(k >= n, 1, upper)
 
-    With probability 1 - delta, every class's likelihoods are within its radius of the truth, in
-    total variation. The profiles must have been fixed before the rows were seen.
 
-    >>> table_radii([3101, 557], 20).round(2)
-    array([0.05, 0.13])
+def bounded_limit(mean: float, n: float, delta: float) -> float:
+    """An upper limit for any variable from 0 to 1: Hoeffding's inequality, in its sharp form.
+
+    A true mean u gives so low a sample mean with chance at most exp(-n KL(mean, u)).
+
+    >>> round(bounded_limit(0.1, 100, 0.05), 3)
+    0.189
     """
-    sizes = checks.non_negative(sizes, "sizes", 1)
-    checks.refuse(sizes == 0, sizes, "sizes", "every class needs a row")
-    n_subsets_log = checks.count(n_profiles, "n_profiles") * np.log(2)
-    odds = len(sizes) / checks.fraction(delta, "delta")
-    return np.sqrt((n_subsets_log + np.log(odds)) / (2 * sizes)).clip(max=1)
+
+    def room(u: float) -> float:
+        return np.log(1 / delta) - n * (rel_entr(mean, u) + rel_entr(1 - mean, 1 - u))
+
+    top = 1 - 1e-12
+    return 1.0 if mean >= top or room(top) >= 0 else brentq(room, mean + 1e-300, top)
 
 
 def risk_bound(confusion: Array, loss: Array, box: Box, delta: float) -> float:

@@ -1,7 +1,5 @@
 """The exact minimax rule: eq. (15) is a linear program."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy import sparse
 from scipy.optimize import linprog
@@ -14,7 +12,6 @@ from minimaxlab.minimax.programs import GAP, require_solved
 from minimaxlab.records import Record
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class MinimaxSolution(Record):
     """A least favorable prior, a minimax rule, and the certificate that ties them.
 

@@ -1,22 +1,17 @@
 """What unlabelled rows say of the prior: their profiles have the shares `prior @ likelihoods`."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.optimize import linprog
 
 from minimaxlab import checks
 from minimaxlab.checks import InfeasibleError
-from minimaxlab.limits import binomial_limits
 from minimaxlab.minimax.box import Box
+from minimaxlab.minimax.confidence import binomial_limits
 from minimaxlab.minimax.problem import Prior
+from minimaxlab.minimax.programs import over_simplex
 from minimaxlab.records import Record
 
-INFEASIBLE = 2  # the status that `linprog` gives
 
-
-@dataclass(frozen=True, eq=False, repr=False)
 class PriorEstimate(Record):
     """The class proportions of some unlabelled rows, in sorted label order."""
 
@@ -89,8 +84,7 @@ def prior_box(counts: ArrayLike, new_counts: ArrayLike, delta: float = 0.05) -> 
     rows, limits = np.vstack([p_low.T, -p_high.T]), np.r_[q_high, -q_low]
 
     def least(cost: ArrayLike) -> float:
-        result = linprog(cost, rows, limits, [np.ones(K)], [1])
-        if result.status == INFEASIBLE:
+        if not (result := over_simplex(K, cost, rows, limits)):
             raise InfeasibleError(
                 "No prior explains the new rows: no mixture of the classes would look like them. "
                 "The classes themselves have changed, or the measurements. That needs new labels."

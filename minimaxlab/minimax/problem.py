@@ -4,7 +4,6 @@ Equation numbers are those of Gilet, Barbosa and Fillatre, "Minimax Classifier w
 Constraint on the Priors".
 """
 
-from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -19,7 +18,6 @@ Rule = Array  # T x K: rule[t, l] is the probability of deciding l on profile t
 Risks = Array  # K class-conditional risks
 
 
-@dataclass(frozen=True, eq=False, repr=False, init=False)
 class DiscreteProblem(Record):
     """K classes seen through T profiles, and the price of each mistake.
 
@@ -149,6 +147,39 @@ def standard_errors(confusion: Array, loss: Array, sizes: Array) -> Array:
     with np.errstate(invalid="ignore"):  # a class that was never held out
         rows = confusion / confusion.sum(axis=1, keepdims=True) * sizes[:, None]
     return np.sqrt(loss_variances(rows + 2 / len(loss), loss) / sizes)
+
+
+def threshold_rules(problem: DiscreteProblem) -> Array:
+    """(T + 1) x T x 2: rule j decides class 2 on the j profiles of largest likelihood ratio."""
+    if problem.n_classes != 2:
+        raise ValueError(f"A risk set is drawn for 2 classes, not {problem.n_classes}.")
+    first, second = problem.likelihoods
+    ranks = np.argsort(np.argsort(np.arctan2(first, second), kind="stable"))
+    return np.eye(2)[(ranks < np.arange(problem.n_profiles + 1)[:, None]).astype(int)]
+
+
+def risk_set(problem: DiscreteProblem) -> Array:
+    """The corners of the risk set, in order around it: the threshold rules, then their opposites.
+
+    Where errors cost more than right answers, the first T + 1 corners are the lower left edge.
+
+    Examples
+    --------
+    >>> risk_set(DiscreteProblem([[0.8, 0.2], [0.4, 0.6]])).tolist()
+    [[0.0, 1.0], [0.2, 0.4], [1.0, 0.0], [0.8, 0.6]]
+    """
+    rules = threshold_rules(problem)
+    return np.array([problem.conditional_risks(rule) for rule in [*rules, *(1 - rules[1:-1])]])
+
+
+def error_costs(problem: DiscreteProblem) -> Array:
+    """What an error adds to the loss, in each of two classes."""
+    if problem.n_classes != 2:
+        raise ValueError(f"This needs 2 classes, not {problem.n_classes}.")
+    costs = problem.loss[[0, 1], [1, 0]] - problem.loss.diagonal()
+    if (costs <= 0).any():
+        raise ValueError("In this loss, each error must cost more than the right answer.")
+    return costs
 
 
 def _class_table(values: ArrayLike, name: str) -> Array:

@@ -1,4 +1,4 @@
-"""What the linear programs over rules share, and need to come out right in floating point."""
+"""What the linear programs share, and need to come out right in floating point."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -11,6 +11,7 @@ from minimaxlab.checks import Array
 from minimaxlab.minimax.problem import DiscreteProblem, Prior, Rule
 
 GAP = 1e-8  # relative to the largest loss, which is scaled to 1
+INFEASIBLE = 2  # the status that `linprog` gives
 HIGHS_OPTIONS = {
     "presolve": False,  # it takes longer than these programs do
     "primal_feasibility_tolerance": 1e-9,
@@ -64,6 +65,15 @@ def best_rule(
     return as_rule(require_solved(result).x[: T * K].reshape(T, K)), result
 
 
+def over_simplex(
+    size: int, cost: Any, rows: Any, limits: Any, bounds: Sequence = (), **how: Any
+) -> OptimizeResult | None:
+    """The same, where x begins with `size` shares that sum to 1. None if there is no such x."""
+    sums_to_1 = [np.arange(len(cost)) < size]
+    result = linprog(cost, rows, limits, sums_to_1, [1], [(0, 1)] * size + [*bounds], **how)
+    return None if result.status == INFEASIBLE else require_solved(result)
+
+
 def admissible(problem: DiscreteProblem, prior: Prior, rule: Rule) -> Rule:
     """Lower the sum of the class-conditional risks as far as possible, raising none of them.
 
@@ -103,7 +113,7 @@ def admissible(problem: DiscreteProblem, prior: Prior, rule: Rule) -> Rule:
 
 def require_solved(result: OptimizeResult) -> OptimizeResult:
     if not result.success:
-        raise RuntimeError(f"HiGHS could not solve the minimax program: {result.message}")
+        raise RuntimeError(f"HiGHS could not solve the linear program: {result.message}")
     return result
 
 

@@ -1,7 +1,5 @@
 """Minimax regret: stay as near as possible to the Bayes risk, whatever the prior."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from scipy import sparse
 
@@ -11,7 +9,6 @@ from minimaxlab.minimax.programs import admissible, best_rule, in_units, risk_ro
 from minimaxlab.records import Record
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class RegretSolution(Record):
     """The rule with the least worst regret over a box."""
 

@@ -1,7 +1,5 @@
 """Minimax when Nature may also move each class's likelihoods, a little."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
@@ -14,7 +12,6 @@ from minimaxlab.minimax.programs import best_rule, in_units
 from minimaxlab.records import Record
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class RobustSolution(Record):
     """The rule with the least risk under the worst prior and the worst likelihoods."""
 
@@ -23,12 +20,26 @@ class RobustSolution(Record):
     conditional_risks: Risks  #: each class's, under its own worst likelihoods
 
 
+def table_radii(sizes: ArrayLike, n_profiles: int, delta: float = 0.05) -> Array:
+    """sqrt((T log 2 + log(K / delta)) / (2 m_k)) for each class's number of rows, m_k; at most 1.
+
+    With probability 1 - delta, every class's likelihoods are within its radius of the truth, in
+    total variation. The profiles must have been fixed before the rows were seen.
+
+    >>> table_radii([3101, 557], 20).round(2)
+    array([0.05, 0.13])
+    """
+    sizes = checks.non_negative(sizes, "sizes", 1)
+    checks.refuse(sizes == 0, sizes, "sizes", "every class needs a row")
+    n_subsets_log = checks.count(n_profiles, "n_profiles") * np.log(2)
+    odds = len(sizes) / checks.fraction(delta, "delta")
+    return np.sqrt((n_subsets_log + np.log(odds)) / (2 * sizes)).clip(max=1)
+
+
 def worst_likelihoods(problem: DiscreteProblem, rule: Rule, radii: ArrayLike) -> Array:
     """K x T: each class's radius is moved from its cheapest profiles to its dearest one."""
-    moved = problem.likelihoods.copy()
-    for shares, costs, radius in zip(
-        moved, problem.loss @ rule.T, _radii(problem, radii), strict=True
-    ):
+    moved, radii = problem.likelihoods.copy(), _radii(problem, radii)
+    for shares, costs, radius in zip(moved, problem.loss @ rule.T, radii, strict=True):
         cheapest_first = np.argsort(costs)
         taken = np.diff(shares[cheapest_first].cumsum().clip(max=radius), prepend=0)
         shares[cheapest_first] -= taken

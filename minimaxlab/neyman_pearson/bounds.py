@@ -6,7 +6,6 @@ the least such number gives the best bounds. With `DRAWN` for the surrogate, all
 ones. The margins, and their constant tau, are in `margins`.
 """
 
-from dataclasses import dataclass
 from math import ceil, exp, inf, sqrt
 
 from numpy.typing import ArrayLike
@@ -26,7 +25,6 @@ from minimaxlab.neyman_pearson.vote_model import VoteModel
 from minimaxlab.records import Record
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Bound(Record):
     """An upper bound on an excess, and the terms on which it holds."""
 
@@ -35,7 +33,6 @@ class Bound(Record):
     applies: bool  #: ...provided that this is true: the sample is as large as the theorem asks
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class ExcessSplit(Record):
     """The excess surrogate type II error over the best of all classifiers, as T1 + T2."""
 
@@ -178,10 +175,8 @@ def excess_split(
     model: VoteModel, weights: ArrayLike, alpha: float, best_type2: float, surrogate: Phi = "hinge"
 ) -> ExcessSplit:
     """T1 and T2 for a vote, with the best vote taken under R_phi- <= alpha."""
-    type2, oracle = (
-        model.surrogate_errors(weights, surrogate)[1],
-        model.solve(alpha, surrogate).type2,
-    )
+    type2 = model.surrogate_errors(weights, surrogate)[1]
+    oracle = model.solve(alpha, surrogate).type2
     t2 = oracle - least_surrogate_type2(best_type2, surrogate)
     return ExcessSplit(type2 - oracle, t2, zhang_bound(type2, best_type2, surrogate))
 

@@ -1,7 +1,6 @@
 """Chance-constrained optimisation over the simplex, from samples of the uncertain quantity."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,7 +17,6 @@ from minimaxlab.records import Record
 Objective = ArrayLike | Callable[[Weights], float]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class ChanceSolution(Record):
     """The cheapest weights that meet the constraint on the sample."""
 

@@ -2,21 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
-from scipy.optimize import linprog, minimize
+from scipy.optimize import minimize
 from threadpoolctl import ThreadpoolController
 
-from minimaxlab.checks import Array, InfeasibleError
-from minimaxlab.neyman_pearson.two_weights import two_weight_program
+from minimaxlab.checks import Array, Indices, InfeasibleError
+from minimaxlab.minimax.programs import over_simplex
 
 Weights = Array  # M non-negative numbers that sum to 1
 
 GAP = 1e-5  # the certificate is refined until it is this tight, for objectives of size about 1
 ROUNDING_ALLOWANCE = 1e-12  # kept below the level, which must survive another order of summing
 
-_thread_pools = cache(ThreadpoolController)  # finding them is slow, so it is done once
+# On small matrices, numpy's and scipy's pools of threads only get in each other's way.
+one_thread = ThreadpoolController().wrap(limits=1, user_api="blas")
 
 
 @dataclass(frozen=True)
@@ -46,9 +46,7 @@ def minimise(
     if objective.is_linear and constraint.is_linear:
         weights = two_weight_program(objective.gradient(inner), constraint.gradient(inner), target)
     else:
-        # numpy and scipy each bring a pool of threads, which would get in each other's way.
-        with _thread_pools().limit(limits=1, user_api="blas"):
-            weights = _slsqp(objective, constraint, target, inner)
+        weights = _slsqp(objective, constraint, target, inner)
     weights = _pull_inside(weights, inner, constraint, level)
 
     # Certificate: both tangents lie below their functions, so this program's value is too low.
@@ -62,6 +60,31 @@ def minimise(
 def lowest_point(function: Convex, size: int) -> Weights:
     """The minimiser over the whole simplex."""
     return minimise(function, linear(np.zeros(size)), 1, size)[0]
+
+
+def two_weight_program(costs: Array, usage: Array, budget: float) -> Array:
+    """Minimise `costs @ weights` subject to `usage @ weights <= budget`; NaN if none meet it.
+
+    A corner of the feasible set is a vertex of the simplex, or the point of an edge where the
+    budget runs out. So the best one has at most two weights that are not zero: from each vertex i
+    within the budget, go toward each vertex j as far as the budget allows.
+
+    Tables of costs and usage hold a program in each row, and give a row of weights for each.
+
+    >>> two_weight_program(np.array([2.0, 1, 0]), np.array([0.0, 0.8, 1]), budget=0.25)
+    array([0.75, 0.  , 0.25])
+    """
+    shape, (costs, usage) = costs.shape, np.atleast_2d(costs, usage)
+    rows, (i, j) = np.arange(len(costs)), _edges(costs, usage, budget)
+    left, rise = budget - usage[:, i], usage[:, j] - usage[:, i]
+    share = np.divide(left, rise, out=np.ones_like(left), where=(rise > left) & (left >= 0))
+    totals = np.where(left >= 0, costs[:, i] + share * (costs[:, j] - costs[:, i]), np.inf)
+    best = totals.argmin(axis=1)
+    weights = np.zeros(costs.shape)
+    weights[rows, i[best]] = 1 - share[rows, best]
+    weights[rows, j[best]] += share[rows, best]
+    weights[np.isinf(totals[rows, best])] = np.nan
+    return weights.reshape(shape)
 
 
 def _inner_point(constraint: Convex, level: float, size: int) -> Weights:
@@ -80,6 +103,7 @@ def _inner_point(constraint: Convex, level: float, size: int) -> Weights:
     return point
 
 
+@one_thread
 def _slsqp(objective: Convex, constraint: Convex, level: float, start: Weights) -> Weights:
     result = minimize(
         objective.value,
@@ -119,18 +143,23 @@ def _cutting_planes(
     for _ in range(300):
         cuts += [[*objective.tangent(probe), -1], [*constraint.tangent(probe), 0]]
         limits += [0, level]
-        result = linprog(
-            [0] * size + [1],
-            A_ub=cuts,
-            b_ub=limits,
-            A_eq=[[1] * size + [0]],
-            b_eq=[1],
-            bounds=[(0, 1)] * size + [(None, None)],
-        )
-        if not result.success:
-            raise RuntimeError(f"HiGHS could not solve the cutting-plane program: {result.message}")
+        if not (result := over_simplex(size, [0] * size + [1], cuts, limits, [(None, None)])):
+            raise RuntimeError("HiGHS found no weights, though some meet the level.")
         probe = result.x[:-1].clip(min=0) / result.x[:-1].clip(min=0).sum()
         best = min(best, _pull_inside(probe, inner, constraint, level), key=objective.value)
-        if objective.value(best) - result.fun <= GAP:
+        if objective.value(best) - (bound := result.fun) <= GAP:
             break
-    return best, result.fun
+    return best, bound
+
+
+def _edges(costs: Array, usage: Array, budget: float) -> list[Indices]:
+    """The pairs (i, j) that could be best in some row. All pairs would do, but slowly."""
+    by_usage = np.lexsort((costs, usage))
+    least_so_far = np.minimum.accumulate(np.take_along_axis(costs, by_usage, axis=1), axis=1)
+    worthwhile = np.unique(by_usage[np.diff(least_so_far, prepend=np.inf) < 0])
+    is_within = usage[:, worthwhile] <= budget
+    safest, cheapest = by_usage[:, 0], np.lexsort((usage, costs))[:, 0]
+    starts = np.union1d(worthwhile[is_within.any(axis=0)], safest)
+    ends = np.union1d(worthwhile[~is_within.all(axis=0)], cheapest)
+    safest_first = [vertices[usage[0, vertices].argsort()] for vertices in (starts, ends)]
+    return [pairs.ravel() for pairs in np.meshgrid(*safest_first)]

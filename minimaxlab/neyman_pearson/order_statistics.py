@@ -15,7 +15,7 @@ from scipy.stats import binom, norm
 
 from minimaxlab import checks
 from minimaxlab.checks import Array, InfeasibleError
-from minimaxlab.limits import binomial_limits as binomial_limits
+from minimaxlab.minimax.confidence import binomial_limits as binomial_limits
 
 
 def safe_threshold(scores: ArrayLike, alpha: float, delta: float) -> Any:

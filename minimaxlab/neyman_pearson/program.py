@@ -1,6 +1,5 @@
 """The Neyman-Pearson program over weighted votes, and Cannon's over a finite class."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
@@ -13,7 +12,6 @@ from minimaxlab.neyman_pearson.surrogates import DRAWN, SURROGATES, Surrogate, g
 from minimaxlab.records import Record
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class NPSolution(Record):
     """The best weights, and their two errors in the loss that the program used."""
 

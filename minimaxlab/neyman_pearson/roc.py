@@ -1,17 +1,14 @@
 """NP-ROC bands (Tong, Feng and Li, 2018): the power that comes with each guaranteed level."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import ArrayLike
 
 from minimaxlab import checks
 from minimaxlab.checks import Array, Seed
-from minimaxlab.limits import binomial_limits
+from minimaxlab.minimax.confidence import binomial_limits
 from minimaxlab.records import Record
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class NPBand(Record):
     """One entry for each threshold, from the safest to the boldest.
 
@@ -29,7 +26,6 @@ class NPBand(Record):
         return np.r_[0, self.lower][n_safe], np.r_[0, self.upper][n_safe]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class BandComparison(Record):
     """The ranges of alpha, a (from, to) row each, where one band lies wholly above the other."""
 

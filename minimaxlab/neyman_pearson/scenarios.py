@@ -1,7 +1,5 @@
 """A chance constraint whose uncertain quantity takes finitely many values, with known chances."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
@@ -9,18 +7,16 @@ from scipy.optimize import linprog
 
 from minimaxlab import checks
 from minimaxlab.checks import Array, InfeasibleError, Seed
+from minimaxlab.minimax.programs import over_simplex
 from minimaxlab.neyman_pearson.chance import ChanceSolution, Objective, solve_chance_constrained
 from minimaxlab.neyman_pearson.convex import Weights
 from minimaxlab.neyman_pearson.surrogates import Surrogate, get_surrogate
 from minimaxlab.records import Record
 
 ROUNDING = 1e-9  # an F this small, beside its scenario's largest value, is 0 and so is no failure
-
-INFEASIBLE = 2  # the status that `linprog` gives
 TIGHT = {"primal_feasibility_tolerance": ROUNDING / 10}
 
 
-@dataclass(frozen=True, eq=False, repr=False, init=False)
 class Scenarios(Record):
     """Weights fail in scenario s if F = `values[s] @ weights` is positive.
 
@@ -89,27 +85,19 @@ class Scenarios(Record):
         alpha, costs, n = checks.fraction(alpha, "alpha"), self._costs(costs), len(self.values)
         values = self.values / (np.abs(self.values).max() or 1)
         rarest = self.probabilities[self.probabilities > 0].min()  # a smaller alpha changes nothing
-        result = linprog(
-            np.r_[costs, 0, np.zeros(n)],
-            A_ub=sparse.block_array(
-                [
-                    [values, -np.ones((n, 1)), -sparse.eye_array(n)],
-                    [None, np.ones((1, 1)), self.probabilities[None] / max(alpha, rarest)],
-                ]
-            ),
-            b_ub=np.zeros(n + 1),
-            A_eq=[np.arange(self.size + 1 + n) < self.size],
-            b_eq=[1],
-            bounds=[(0, 1)] * self.size + [(None, None)] + [(0, None)] * n,
-            options=TIGHT,
+        rows = sparse.block_array(
+            [
+                [values, -np.ones((n, 1)), -sparse.eye_array(n)],
+                [None, np.ones((1, 1)), self.probabilities[None] / max(alpha, rarest)],
+            ]
         )
-        if result.status == INFEASIBLE:
+        costs, bounds = np.r_[costs, np.zeros(n + 1)], [(None, None)] + [(0, None)] * n
+        result = over_simplex(self.size, costs, rows, np.zeros(n + 1), bounds, options=TIGHT)
+        if not result:
             raise InfeasibleError(
                 f"No weights have a CVaR of at most 0 at alpha = {alpha:g}. Raise alpha, or add a "
                 "safer column."
             )
-        if not result.success:
-            raise RuntimeError(f"HiGHS could not solve the CVaR program: {result.message}")
         weights = result.x[: self.size].clip(min=0) + 0.0
         if self.failure_probability(weights) > alpha + ROUNDING * alpha:
             raise ValueError("Some scenarios' values are too small beside the others to be solved.")
@@ -124,28 +112,18 @@ class Scenarios(Record):
         alpha, costs = checks.fraction(alpha, "alpha", closed=True), self._costs(costs)
         values, allowed = self.values / self._scales[:, None], alpha + ROUNDING * alpha
         is_weight = np.arange(self.size + len(values)) < self.size
-        can_excuse = self.probabilities <= allowed
+        excuses = [(0, int(chance <= allowed)) for chance in self.probabilities]
         budget = np.r_[0 * costs, self.probabilities / (alpha or 1)]
         rows = [*np.c_[values, -np.eye(len(values))], budget]
         limits = [0] * len(values) + [1]
+        scaled = np.r_[costs, np.zeros(len(values))] * 1e3  # HiGHS also stops at a gap of 1e-6
+        how: dict = {"integrality": ~is_weight, "options": {"mip_rel_gap": 0}}
         while True:
-            result = linprog(
-                np.r_[costs, np.zeros(len(values))] * 1e3,  # HiGHS also stops at a gap of 1e-6
-                A_ub=rows,
-                b_ub=limits,
-                A_eq=[is_weight],
-                b_eq=[1],
-                bounds=[(0, 1)] * self.size + [(0, int(can)) for can in can_excuse],
-                integrality=~is_weight,
-                options={"mip_rel_gap": 0},
-            )
-            if result.status == INFEASIBLE:
+            if not (result := over_simplex(self.size, scaled, rows, limits, excuses, **how)):
                 raise InfeasibleError(
                     f"All weights fail with probability above {alpha:g}. Raise alpha, or add a "
                     "safer column."
                 )
-            if not result.success:
-                raise RuntimeError(f"HiGHS could not solve the integer program: {result.message}")
             # HiGHS lets z and the budget slip by 1e-6. So solve again with these excuses fixed, and
             # if that breaks alpha, rule them out.
             is_excused = result.x[~is_weight] > 0.5

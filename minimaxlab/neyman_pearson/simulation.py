@@ -1,14 +1,14 @@
 """Monte Carlo: draw many training sets, and count how often the true type I error passes alpha."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import field
 
 import numpy as np
 from joblib import Parallel, delayed
 
 from minimaxlab import checks
 from minimaxlab.checks import Array, InfeasibleError, Seed
-from minimaxlab.limits import binomial_limits
+from minimaxlab.minimax.confidence import binomial_limits
 from minimaxlab.neyman_pearson.margins import constraint_level
 from minimaxlab.neyman_pearson.surrogates import Surrogate
 from minimaxlab.neyman_pearson.vote_model import ZERO_ONE, VoteModel, class_sizes
@@ -19,7 +19,6 @@ from minimaxlab.records import Record
 Trial = Callable[[np.random.Generator], tuple[float, float]]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Simulation(Record):
     """The true errors of the classifiers learned from many training sets."""
 

@@ -1,6 +1,5 @@
 """Default base classifiers: stumps that compare one feature with one cut."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -14,7 +13,6 @@ from minimaxlab.records import Record
 AIMS = np.array([1 / 16, 1 / 8, 1 / 4, 3 / 8, 1 / 2, 3 / 4, 1, 2, 4])
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Stumps(Record):
     """Stump j votes +1 where `signs[j] * x[features[j]] > cuts[j]`, and -1 elsewhere."""
 

@@ -1,7 +1,5 @@
 """A population in which the base classifiers show finitely many patterns of votes."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -20,7 +18,6 @@ from minimaxlab.records import Record
 ZERO_ONE = "zero-one"  # in place of a surrogate: Cannon's program over the base classifiers
 
 
-@dataclass(frozen=True, eq=False, repr=False, init=False)
 class VoteModel(Record):
     """True errors are finite sums here, and a sample of any size is one multinomial draw.
 

@@ -160,3 +160,19 @@ def test_the_summary_of_the_small_game():
     model = ml.MinimaxClassifier(box={"sick": (0.1, 0.9)}).fit(X, ["well"] * 1000 + ["sick"] * 100)
     assert "at most 0.333, at shares of 0.10 to 0.90 for 'sick'" in model.summary()
     assert "on profile 0: 76.4% of the training rows" in model.summary()
+
+
+@pytest.mark.parametrize("prior", [(0.7, 0.2, 0.1), (0.1, 0.2, 0.7), (0.6, 0.3, 0.1)])
+def test_bayes_takes_the_cheapest_decision_however_its_prior_rounds(prior):
+    X, y = np.random.default_rng(0).normal(size=(300, 2)), np.arange(300) % 3
+    model = on_scores(ml.BayesClassifier, prior=prior, loss=LOPSIDED).fit(X, y)
+    assert_allclose(model.rule_, np.eye(3))
+    assert (model.predict(X) == (model.predict_proba(X) @ LOPSIDED).argmin(axis=1)).all()
+
+
+def test_an_adapted_rule_states_what_a_new_fit_at_its_prior_states():
+    model = on_scores(loss=LOPSIDED).fit(*bells(0, (600, 300, 150)))
+    adapted = model.adapt(bells(1, (100, 300, 600))[0])
+    fresh = on_scores(ml.BayesClassifier, loss=LOPSIDED, prior=adapted.prior_)
+    fresh.fit(*bells(0, (600, 300, 150)))
+    assert_allclose(adapted.conditional_risks_, fresh.conditional_risks_, atol=1e-4)

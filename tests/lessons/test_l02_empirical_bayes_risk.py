@@ -6,7 +6,7 @@ import pytest
 
 import minimaxlab as ml
 from minimaxlab.course.l02_empirical_bayes_risk.enumeration import deterministic_risks
-from minimaxlab.datasets.problems import abalone_problem, clinic_problem
+from minimaxlab.datasets import abalone_problem, clinic_problem
 from minimaxlab.exercises import exercise
 
 

@@ -7,7 +7,7 @@ import pytest
 
 import minimaxlab as ml
 from minimaxlab.course.kit.shapes.triangle import to_plane
-from minimaxlab.datasets.problems import abalone_problem, clinic_problem
+from minimaxlab.datasets import abalone_problem, clinic_problem
 from minimaxlab.exercises import exercise
 
 GAME = [[0.8, 0.2], [0.4, 0.6]]

@@ -5,7 +5,7 @@ import pytest
 from scipy.optimize import linprog
 
 import minimaxlab as ml
-from minimaxlab.datasets.problems import abalone_problem
+from minimaxlab.datasets import abalone_problem
 from minimaxlab.exercises import exercise
 
 GAME = [[0.8, 0.2], [0.4, 0.6]]

@@ -9,7 +9,7 @@ from scipy.stats import binom, norm
 
 import minimaxlab as ml
 from minimaxlab.course.l08_strict_constraint.training_sets import hinge_errors, hinge_weights
-from minimaxlab.datasets.screening_tests import independent_tests
+from minimaxlab.datasets.synthetic import independent_tests
 from minimaxlab.exercises import exercise
 
 SQUARED = ml.Surrogate(lambda x: (1 + x) ** 2, name="squared")

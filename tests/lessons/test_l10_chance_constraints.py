@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import minimaxlab as ml
-from minimaxlab.datasets.reserve import INTEREST_LOST, reserve_fund
+from minimaxlab.datasets.synthetic import INTEREST_LOST, reserve_fund
 from minimaxlab.exercises import exercise
 from minimaxlab.neyman_pearson.scenarios import Scenarios
 

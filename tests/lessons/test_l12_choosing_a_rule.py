@@ -9,7 +9,7 @@ from scipy.optimize import linprog
 
 import minimaxlab as ml
 from minimaxlab.course.l12_choosing_a_rule.picks import pick_capped
-from minimaxlab.datasets.problems import clinic_problem
+from minimaxlab.datasets.synthetic import clinic_problem
 from minimaxlab.exercises import exercise
 
 

@@ -6,8 +6,7 @@ from numpy.testing import assert_allclose
 from scipy.stats import binom
 
 import minimaxlab as ml
-from minimaxlab.limits import bounded_limit
-from minimaxlab.minimax.confidence import risk_bound
+from minimaxlab.minimax.confidence import bounded_limit, risk_bound
 
 
 def test_the_radii_of_framinghams_sick():

@@ -15,7 +15,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 import minimaxlab as ml
 from minimaxlab.course.kit.shapes.triangle import grid
-from minimaxlab.limits import binomial_limits
+from minimaxlab.minimax.confidence import binomial_limits
 from tests.games import SMALL
 
 DISCRETIZERS = {

@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 from scipy.optimize import linprog, minimize_scalar
 
 import minimaxlab as ml
-from minimaxlab.neyman_pearson.two_weights import two_weight_program
+from minimaxlab.neyman_pearson.convex import two_weight_program
 
 PHI = {"logit": lambda x: np.log2(1 + np.exp(x)), "exponential": np.exp}
 

@@ -4,12 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from minimaxlab.course.kit.words import names_for, require_classes
-from minimaxlab.datasets.problems import (
-    ABALONE_CLASSES,
-    CLINIC_CLASSES,
-    abalone_problem,
-    clinic_problem,
-)
+from minimaxlab.datasets.synthetic import CLINIC_CLASSES, clinic_problem
+from minimaxlab.datasets.tables import ABALONE_CLASSES, abalone_problem
 from minimaxlab.minimax.problem import DiscreteProblem
 
 

@@ -28,7 +28,7 @@ from minimaxlab.course.kit.style import (
 from minimaxlab.course.kit.words import as_set, class_name, require_classes
 from minimaxlab.course.l01_risk.predictions import Predictions, read_predictions
 from minimaxlab.datasets import load_framingham
-from minimaxlab.inputs.settings import read_loss
+from minimaxlab.inputs.labels import read_loss
 from minimaxlab.minimax.problem import confusion_risks
 
 Said = Mapping[str, ArrayLike]  # a rule's name -> its predicted labels

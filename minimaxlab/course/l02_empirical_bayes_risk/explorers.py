@@ -32,10 +32,9 @@ from minimaxlab.course.kit.style import (
 from minimaxlab.course.kit.words import as_set, names_for, require_classes
 from minimaxlab.course.l02_empirical_bayes_risk.enumeration import deterministic_risks
 from minimaxlab.datasets import load_framingham
-from minimaxlab.datasets.problems import CLINIC_CLASSES
+from minimaxlab.datasets.synthetic import CLINIC_CLASSES
 from minimaxlab.evaluation.study import Study
-from minimaxlab.minimax.problem import DiscreteProblem
-from minimaxlab.minimax.risk_set import risk_set
+from minimaxlab.minimax.problem import DiscreteProblem, risk_set
 
 MAP_SHAPE = (140, 220)  # rows and columns of the image of the plane
 

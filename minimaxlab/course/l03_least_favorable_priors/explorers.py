@@ -27,8 +27,7 @@ from minimaxlab.course.kit.style import (
 from minimaxlab.course.kit.words import as_set, in_brackets
 from minimaxlab.minimax.box import Box
 from minimaxlab.minimax.exact import solve_minimax
-from minimaxlab.minimax.problem import DiscreteProblem
-from minimaxlab.minimax.risk_set import error_costs, risk_set
+from minimaxlab.minimax.problem import DiscreteProblem, error_costs, risk_set
 
 
 @styled

@@ -21,8 +21,7 @@ from minimaxlab.course.kit.style import (
 )
 from minimaxlab.course.kit.words import in_brackets, names_for
 from minimaxlab.minimax.exact import solve_minimax
-from minimaxlab.minimax.problem import DiscreteProblem
-from minimaxlab.minimax.risk_set import risk_set
+from minimaxlab.minimax.problem import DiscreteProblem, risk_set
 
 
 @styled

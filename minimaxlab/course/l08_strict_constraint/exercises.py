@@ -7,7 +7,7 @@ import numpy as np
 from minimaxlab.checks import Array
 from minimaxlab.course.kit.exercise.code import CodeExercise
 from minimaxlab.course.kit.exercise.kinds import ChoiceExercise, Mistake, NumberExercise, Question
-from minimaxlab.datasets.screening_tests import independent_tests
+from minimaxlab.datasets.synthetic import independent_tests
 from minimaxlab.neyman_pearson.surrogates import DRAWN, hinge, logit
 
 

@@ -36,7 +36,7 @@ from minimaxlab.course.l08_strict_constraint.training_sets import (
     threshold_errors,
 )
 from minimaxlab.datasets import GaussianModel
-from minimaxlab.datasets.screening_tests import TEST_NAMES, independent_tests
+from minimaxlab.datasets.synthetic import TEST_NAMES, independent_tests
 from minimaxlab.neyman_pearson import bounds
 from minimaxlab.neyman_pearson.margins import Phi
 from minimaxlab.neyman_pearson.scenarios import Scenarios

@@ -6,9 +6,9 @@ from scipy.stats import beta, norm
 from minimaxlab import checks
 from minimaxlab.checks import Array, Seed
 from minimaxlab.datasets import GaussianModel
+from minimaxlab.neyman_pearson.convex import two_weight_program
 from minimaxlab.neyman_pearson.order_statistics import threshold_rank
 from minimaxlab.neyman_pearson.surrogates import hinge
-from minimaxlab.neyman_pearson.two_weights import two_weight_program
 from minimaxlab.neyman_pearson.vote_model import VoteModel
 
 N_RUNS = 1000

@@ -1,7 +1,6 @@
 """The excess type II error of the NP classifier: what is promised, and what happens."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -14,7 +13,6 @@ from minimaxlab.neyman_pearson.vote_model import VoteModel
 from minimaxlab.records import Record
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class ExcessAtSize(Record):
     """The excess R_phi+ - gamma(alpha) at one sample size, and three bounds on it."""
 

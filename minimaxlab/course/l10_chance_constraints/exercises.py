@@ -7,7 +7,7 @@ import numpy as np
 from minimaxlab.checks import Array
 from minimaxlab.course.kit.exercise.code import CodeExercise
 from minimaxlab.course.kit.exercise.kinds import ChoiceExercise, Mistake, NumberExercise, Question
-from minimaxlab.datasets.reserve import reserve_fund
+from minimaxlab.datasets.synthetic import reserve_fund
 from minimaxlab.neyman_pearson.bounds import least_scenarios, margin
 
 

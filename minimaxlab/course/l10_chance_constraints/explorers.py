@@ -24,7 +24,7 @@ from minimaxlab.course.kit.style import (
     styled,
 )
 from minimaxlab.course.kit.words import MARGINS, corner_names
-from minimaxlab.datasets.reserve import ASSETS, INTEREST_LOST, reserve_fund
+from minimaxlab.datasets.synthetic import ASSETS, INTEREST_LOST, reserve_fund
 from minimaxlab.neyman_pearson import bounds
 from minimaxlab.neyman_pearson.chance import Objective, solve_chance_constrained
 from minimaxlab.neyman_pearson.scenarios import ROUNDING, Scenarios, objective_range

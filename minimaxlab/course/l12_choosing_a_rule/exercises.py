@@ -9,7 +9,7 @@ from minimaxlab.checks import Array
 from minimaxlab.course.kit.exercise.code import CodeExercise
 from minimaxlab.course.kit.exercise.kinds import ChoiceExercise, Mistake, NumberExercise, Question
 from minimaxlab.course.l12_choosing_a_rule.picks import pick_capped
-from minimaxlab.datasets.problems import clinic_problem
+from minimaxlab.datasets.synthetic import clinic_problem
 
 
 def criteria(risks: Array, share: float, low: float, high: float, alpha: float) -> list[Array]:

@@ -24,13 +24,12 @@ from minimaxlab.course.kit.style import (
 )
 from minimaxlab.course.kit.words import class_name, require_classes
 from minimaxlab.course.l12_choosing_a_rule.picks import Pick, pick_bayes, pick_capped, pick_minimax
-from minimaxlab.datasets.problems import CLINIC_CLASSES
+from minimaxlab.datasets.synthetic import CLINIC_CLASSES
 from minimaxlab.datasets.tables import load_framingham
+from minimaxlab.inputs.labels import read_loss, read_protected
 from minimaxlab.inputs.sample import Sample, read_sample
-from minimaxlab.inputs.settings import read_loss, read_protected
 from minimaxlab.minimax.box import Box
-from minimaxlab.minimax.problem import DiscreteProblem, count_table
-from minimaxlab.minimax.risk_set import error_costs, risk_set
+from minimaxlab.minimax.problem import DiscreteProblem, count_table, error_costs, risk_set
 
 
 @styled

@@ -15,10 +15,10 @@ from minimaxlab.course.kit.shapes.rule_marks import RULE_MARKS
 from minimaxlab.course.kit.style import GREY, INK, PALE, RULE_COLORS, legend, new_figure, styled
 from minimaxlab.course.kit.words import class_name
 from minimaxlab.course.l12_choosing_a_rule.picks import pick_bayes, pick_capped, pick_minimax
-from minimaxlab.datasets.problems import clinic_problem
+from minimaxlab.datasets.synthetic import clinic_problem
 from minimaxlab.evaluation.comparison import RuleComparison, compare_rules
 from minimaxlab.minimax.box import Box
-from minimaxlab.minimax.risk_set import risk_set
+from minimaxlab.minimax.problem import risk_set
 from minimaxlab.spreadsheets.sheets import split_sheet
 
 CAP_LINE: dict = {"color": INK, "linestyle": ":", "linewidth": 1.6}

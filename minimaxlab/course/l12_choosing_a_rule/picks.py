@@ -1,18 +1,14 @@
 """Bayes, box, minimax and Neyman-Pearson as four points of one two-class risk set."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from minimaxlab.minimax.box import Box
 from minimaxlab.minimax.exact import solve_minimax
-from minimaxlab.minimax.problem import DiscreteProblem, Prior, Risks, Rule
-from minimaxlab.minimax.risk_set import error_costs
+from minimaxlab.minimax.problem import DiscreteProblem, Prior, Risks, Rule, error_costs
 from minimaxlab.neyman_pearson.lemma import most_powerful_test
 from minimaxlab.records import Record
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Pick(Record):
     """A rule, its point of the risk set, and a prior for which it is a Bayes rule."""
 

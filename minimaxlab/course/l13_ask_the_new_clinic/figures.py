@@ -20,7 +20,7 @@ from minimaxlab.course.kit.style import (
 )
 from minimaxlab.course.kit.words import in_brackets
 from minimaxlab.course.l13_ask_the_new_clinic.bars import NEW_PATIENTS, PROFILE_NAMES, profile_axis
-from minimaxlab.datasets.problems import clinic_problem
+from minimaxlab.datasets.synthetic import clinic_problem
 
 
 @styled

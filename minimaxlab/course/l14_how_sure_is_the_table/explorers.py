@@ -23,11 +23,10 @@ from minimaxlab.course.kit.style import (
 )
 from minimaxlab.course.kit.words import as_set, in_brackets
 from minimaxlab.course.l14_how_sure_is_the_table.made_up import N_HEALTHY, true_and_counted
-from minimaxlab.limits import binomial_limits
-from minimaxlab.minimax.confidence import table_radii
+from minimaxlab.minimax.confidence import binomial_limits
 from minimaxlab.minimax.exact import solve_minimax
 from minimaxlab.minimax.problem import DiscreteProblem
-from minimaxlab.minimax.robust import solve_robust_minimax, worst_likelihoods
+from minimaxlab.minimax.robust import solve_robust_minimax, table_radii, worst_likelihoods
 
 
 @styled

@@ -27,7 +27,7 @@ from minimaxlab.course.kit.words import in_brackets, names_for
 from minimaxlab.course.l15_several_caps.models import CLASSES, PROFILES, TRIAGE, closeness, squares
 from minimaxlab.datasets.synthetic import TRIANGLE, three_gaussians
 from minimaxlab.minimax.problem import DiscreteProblem
-from minimaxlab.neyman_pearson.capped import solve_capped
+from minimaxlab.neyman_pearson.lemma import solve_capped
 
 
 @styled

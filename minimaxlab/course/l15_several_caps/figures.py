@@ -10,7 +10,7 @@ from minimaxlab.course.kit.words import in_brackets
 from minimaxlab.course.l15_several_caps.models import CLASSES, PROFILES, TRIAGE, closeness, squares
 from minimaxlab.datasets.synthetic import three_gaussians
 from minimaxlab.minimax.problem import DiscreteProblem, count_table
-from minimaxlab.neyman_pearson.capped import solve_capped
+from minimaxlab.neyman_pearson.lemma import solve_capped
 
 CAPS = {0: 0.15, 1: 0.2}
 

@@ -1,37 +1,41 @@
 """What a fitted classifier keeps of its training rows, to read the prior of new ones.
 
 Each row falls in one of 2K cells: the class that is likeliest at equal priors, and whether it is
-more or less sure of it than usual. A gauge knows how each class's held-out rows fill those cells.
+more or less sure of it than usual. The folds show how each class fills those cells.
 """
 
+from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 
-from minimaxlab.checks import Array, Indices, InfeasibleError, quoted, shares_of_class
-from minimaxlab.classifiers.splits import N_FOLDS, enough_rows, stratified_splits
+from minimaxlab.checks import Array, Indices, InfeasibleError, quoted
+from minimaxlab.classifiers.rules import Goal, Solved, from_scores, held_out_rows, table_rule
+from minimaxlab.classifiers.splits import ENOUGH_ROWS, N_FOLDS, stratified_splits
 from minimaxlab.inputs.rows import Rows
 from minimaxlab.inputs.sample import Sample
-from minimaxlab.limits import binomial_limits
 from minimaxlab.minimax.box import Box
+from minimaxlab.minimax.confidence import binomial_limits
 from minimaxlab.minimax.prior_shift import PriorEstimate, em_prior, prior_box
-from minimaxlab.minimax.problem import count_table
+from minimaxlab.minimax.problem import DiscreteProblem, Prior, count_table
 
 LEAST_ROWS = 5  # new ones, for each class
 
 
-class ScoreGauge:
-    """For a rule from scores. It reads each row's likelihoods, scaled to sum to 1."""
+class PriorFromScores:
+    """It keeps held-out likelihoods, which sum to 1 in each row."""
 
-    def __init__(self, likelihoods: Array, sample: Sample, seed: int) -> None:
-        rows = enough_rows(sample.y, seed)
-        self.likelihoods, self.y = likelihoods[rows].astype(np.float32), sample.y[rows]
-        self.shares = shares_of_class(sample.share_of_class[rows], self.y)
-        self.sizes, K = np.minimum(sample.sizes, np.bincount(self.y)), len(sample.classes)
-        self.usual = self.shares @ self.likelihoods.max(axis=1) / K
-        cells = _cells(likelihoods[rows], self.usual)
-        self.table = count_table(self.y, cells, K, 2 * K, self.shares) * self.sizes[:, None]
+    def __init__(self, logs: Array, sample: Sample, seed: int, trusts_tails: bool) -> None:
+        rows, K = held_out_rows(logs, sample, seed, trusts_tails, ENOUGH_ROWS), len(sample.classes)
+        self.rows = replace(rows, likelihoods=rows.likelihoods.astype(np.float32))
+        self.usual = rows.weights @ rows.likelihoods.max(axis=1) / K
+        cells = _cells(rows.likelihoods, self.usual)
+        self.table = count_table(rows.y, cells, K, 2 * K, rows.weights) * rows.sizes[:, None]
+
+    def bayes(self, prior: Prior, problem: DiscreteProblem) -> Solved:
+        box = Box(prior, prior)
+        return from_scores(self.rows, box, prior, Goal(problem.loss, prior, box))
 
     def estimate(self, models: Any, rows: Rows, classes: np.ndarray, delta: float) -> PriorEstimate:
         """The table is that of the folds' single models, so each of those fills the cells."""
@@ -41,8 +45,8 @@ class ScoreGauge:
         return PriorEstimate(box.project(em_prior(likelihoods.T, [1] * len(likelihoods), 1)), box)
 
 
-class TableGauge:
-    """For a rule from a table. It reads profiles, and each fold's table puts those in cells."""
+class PriorFromProfiles:
+    """It keeps the cell in which each fold's table puts each profile."""
 
     def __init__(self, profiles: Indices, n_profiles: int, sample: Sample, seed: int) -> None:
         K, self.cells = len(sample.classes), []
@@ -56,10 +60,12 @@ class TableGauge:
         totals = table.sum(axis=1, keepdims=True)
         self.table = table / np.where(totals > 0, totals, 1) * sample.sizes[:, None]
 
-    def estimate(
-        self, discretizer: Any, rows: Rows, classes: np.ndarray, delta: float
-    ) -> PriorEstimate:
-        profiles = discretizer.scores(rows)
+    def bayes(self, prior: Prior, problem: DiscreteProblem) -> Solved:
+        box, rule = Box(prior, prior), problem.bayes_rule(prior)
+        return Solved(table_rule(problem, box, prior, rule), problem, box, prior, rule, None)
+
+    def estimate(self, fitted: Any, rows: Rows, classes: np.ndarray, delta: float) -> PriorEstimate:
+        profiles = fitted.scores(rows)
         by_fold = [np.bincount(cells[profiles], minlength=2 * len(classes)) for cells in self.cells]
         new = np.mean(by_fold or [np.full(2 * len(classes), len(profiles))], axis=0)
         box, shares = _box(self.table, new, classes, delta), self.table.T / self.table.sum(axis=1)
@@ -80,7 +86,7 @@ def _box(table: Array, new: Array, classes: np.ndarray, delta: float) -> Box:
         )
     coarse = table.reshape(K, K, 2).sum(axis=2)
     _require_apart(np.c_[coarse, table], sizes, classes)
-    prior_box(table, new, 0.001)
+    prior_box(table, new, 0.001)  # it refuses rows that no prior explains
     return prior_box(coarse, new.reshape(K, 2).sum(axis=1), delta)
 
 
