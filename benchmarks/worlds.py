@@ -48,13 +48,13 @@ def shifted(means, shape=stats.norm, n_columns=3):
     return draw
 
 
-def spreads(widths, n_columns=3):
-    """Classes with one centre, which no straight line tells apart."""
-    widths = np.array(widths)
+def spreads(widths, n_columns=3, distance=0):
+    """Two classes of unequal widths. With one centre, no straight line tells them apart."""
+    widths, means = np.array(widths), np.array([0, distance])
 
     def draw(y, rng):
-        X = rng.normal(size=(len(y), n_columns)) * widths[y, None]
-        return X, np.column_stack([stats.norm.logpdf(X, 0, width).sum(axis=1) for width in widths])
+        X = rng.normal(size=(len(y), n_columns)) * widths[y, None] + means[y, None]
+        return X, stats.norm.logpdf(X[:, :, None], means, widths).sum(axis=1)
 
     return draw
 
@@ -103,10 +103,14 @@ WORLDS = {
     "Gaussians 1.5 apart": World((750, 750), shifted([0, 1.5])),
     "Gaussians 0.7 apart": World((1500, 270), shifted([0, 0.7], n_columns=10)),
     "Gaussians 2 apart, 20 rare rows": World((400, 20), shifted([0, 2])),
+    "Gaussians 1 apart, 5 rare rows": World((20, 5), shifted([0, 1])),
     "unequal spreads": World((600, 300), spreads([1, 2.5])),
+    "far apart, the last wider": World((200, 60), spreads([1, 2], 1, distance=6)),
+    "far apart, the last far wider": World((200, 30), spreads([1, 3], 1, distance=7)),
     "heavy tails": World((500, 500), shifted([0, 3], stats.t(3))),
     "heavy tails, one rare": World((950, 50), shifted([0, 3], stats.t(3))),
     "skewed": World((700, 300), shifted([0, 2.5], stats.gumbel_l)),
+    "skewed, far apart": World((300, 100), shifted([0, 6], stats.gumbel_l)),
     "three flags, one rare": World((950, 50), flags([0.15, 0.8])),
     "three weak flags": World((500, 100), flags([0.3, 0.5])),
     "eight flags": World((600, 200), flags([0.25, 0.6], 8)),

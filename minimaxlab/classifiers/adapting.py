@@ -26,8 +26,8 @@ LEAST_ROWS = 5  # new ones, for each class
 class PriorFromScores:
     """It keeps held-out likelihoods, which sum to 1 in each row."""
 
-    def __init__(self, logs: Array, sample: Sample, seed: int, trusts_tails: bool) -> None:
-        rows, K = held_out_rows(logs, sample, seed, trusts_tails, ENOUGH_ROWS), len(sample.classes)
+    def __init__(self, logs: Array, sample: Sample, seed: int, strays: float) -> None:
+        rows, K = held_out_rows(logs, sample, seed, strays, ENOUGH_ROWS), len(sample.classes)
         self.rows = replace(rows, likelihoods=rows.likelihoods.astype(np.float32))
         self.usual = rows.weights @ rows.likelihoods.max(axis=1) / K
         cells = _cells(rows.likelihoods, self.usual)

@@ -10,6 +10,8 @@ from minimaxlab.inputs.rows import Rows
 from minimaxlab.inputs.sample import Sample
 from minimaxlab.records import Record
 
+HUGE = 1e99  # its square must not overflow
+
 
 class Calibration(Record):
     """A weighted sum of log-probabilities, an offset for each class, and some doubt."""
@@ -120,8 +122,11 @@ class OnOneScale:
 
     def __init__(self, scorer: Scorer, common: Rows, shares: Array) -> None:
         self.scorer, scores = scorer, scorer.scores(common).astype(float)
-        self.prior = shares if scores.shape[1] == len(shares) and _are_logs(scores) else None
         self.is_chance = scores.shape[1] == 1 and 0 <= scores.min() <= scores.max() <= 1
+        finite = scores[abs(scores) < HUGE] if (abs(scores) < HUGE).any() else np.zeros(1)
+        self.ends = finite.min() - (reach := finite.std() or 1), finite.max() + reach
+        scores = self._finite(scores)
+        self.prior = shares if scores.shape[1] == len(shares) and _are_logs(scores) else None
         self.knee = _knee(scores) if is_fixed(scorer.model) and not self.is_chance else None
         margins = self._margins(scores)
         margins = margins.clip(*np.quantile(margins, [0.01, 0.99], axis=0))  # outliers set no unit
@@ -129,21 +134,25 @@ class OnOneScale:
 
     def scores(self, rows: Rows) -> Array:
         """n x K x 1 log-probabilities, or n x C margins."""
-        scores = self.scorer.scores(rows).astype(float)
+        scores = self._finite(self.scorer.scores(rows).astype(float))
         if self.prior is None:
             return ((self._margins(scores) - self.center) / self.unit).clip(-10, 10)
         logs = scores - np.log(np.where(self.prior > 0, self.prior, 1))
         return np.log(softmax(logs, axis=1) + 1e-12)[:, :, None]
 
+    def _finite(self, scores: Array) -> Array:
+        """An infinite score counts as a little beyond all the others."""
+        return np.where(abs(scores) < HUGE, scores, scores.clip(*self.ends))
+
     def _margins(self, scores: Array) -> Array:
-        scores = logit(scores.clip(1e-9, 1 - 1e-9)) if self.is_chance else scores.clip(-1e99, 1e99)
+        scores = logit(scores.clip(1e-9, 1 - 1e-9)) if self.is_chance else scores
         scores = np.arcsinh(scores / self.knee) if self.knee else scores
         return scores - scores.mean(axis=1, keepdims=True) if scores.shape[1] > 1 else scores
 
 
 def _knee(scores: Array) -> float | None:
     """Where a log scale should begin, if scores are far nearer to normal on one, as odds are."""
-    values = np.sort(scores.clip(-1e99, 1e99), axis=None)
+    values = np.sort(scores, axis=None)
     if values[0] == values[-1]:
         return None
     knee = np.quantile(abs(values[values != 0]), 0.01)

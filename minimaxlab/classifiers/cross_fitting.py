@@ -20,6 +20,7 @@ from minimaxlab.classifiers.splits import N_FOLDS, enough_rows, stratified_split
 from minimaxlab.inputs.columns import read_new_rows
 from minimaxlab.inputs.rows import Rows
 from minimaxlab.inputs.sample import Sample
+from minimaxlab.minimax.cautious import STRAYS
 from minimaxlab.neyman_pearson.convex import one_thread
 from minimaxlab.progress import progress
 
@@ -80,10 +81,11 @@ class CrossFitted(Classifier):
         return [self] if self._is_blend else [model.scorer.model for model in self.models_]
 
     @property
-    def has_tails(self) -> bool:
-        """Whether the scores say how rare a class is where no row of it was seen. A margin does.
-        A probability near 0 may only mean that a tree or a network has learned its rows."""
-        return self._is_blend or (self.normal_ is not None and not self.models_[0].is_chance)
+    def strays(self) -> float:
+        """For `cautious_prior`. A margin says much of how rare a class is where no row of it was
+        seen. A probability near 0 may only mean that a tree or a network has learned its rows."""
+        is_margin = self.normal_ is not None and not self.models_[0].is_chance
+        return STRAYS if self._is_blend or is_margin else 1
 
     @property
     def scores_each_class(self) -> bool:

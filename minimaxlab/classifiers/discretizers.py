@@ -26,7 +26,7 @@ from minimaxlab.inputs.columns import read_new_rows
 from minimaxlab.inputs.rows import Rows, read_rows, row_keys
 from minimaxlab.inputs.sample import Sample, read_sample
 from minimaxlab.minimax.box import Box
-from minimaxlab.minimax.cautious import HALF_A_ROW, expected_table, raised_toward
+from minimaxlab.minimax.cautious import HALF_A_ROW, expected_table, raised_toward, stray_shares
 from minimaxlab.minimax.problem import DiscreteProblem, confusion_risks, loss_variances
 from minimaxlab.progress import progress
 
@@ -326,7 +326,9 @@ class ScoreDiscretizer(Discretizer):
 
     def _least_shares(self, points: Any, profiles: Indices, size: int, sample: Sample) -> Array:
         """What the likelihoods expect, and half a row for each common row, which its scorer saw."""
-        strays, common = (not self.cross_fitted_.has_tails) / sample.sizes, _common_rows(sample)
+        # An exact solution keeps no margin of its own, so it needs more strays than a prior does.
+        strays = stray_shares(1.5 * self.cross_fitted_.strays, sample.sizes)
+        common = _common_rows(sample)
         expected = expected_table(np.exp(points), profiles, size, sample.share_of_class, strays)
         distinct = common[~pd.Index(sample.rows.keys[common]).duplicated()]
         n_common = np.bincount(profiles[distinct], minlength=size)

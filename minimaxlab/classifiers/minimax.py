@@ -52,11 +52,11 @@ class PriorClassifier(Classifier):
             goal, cells, seed = self._goal(sample), self._discretizer(sample), self.seed_
             if cells.has_scorer and cells.n_profiles is None and goal.method == "exact":
                 models, logs = cells.fit_scores(sample)
-                rows = held_out_rows(logs, sample, seed, models.has_tails)
+                rows = held_out_rows(logs, sample, seed, models.strays)
                 box, prior = goal.cautious_prior(rows)
                 needs_coin = cuts_ties(logs, len(models.models_), sample, prior, goal.loss)
                 if box.is_one_prior or not needs_coin:
-                    self._adapter = PriorFromScores(logs, sample, seed, rows.trusts_tails)
+                    self._adapter = PriorFromScores(logs, sample, seed, rows.strays)
                     return self._keep(cells, from_scores(rows, box, prior, goal), sample)
 
             profiles, problem = cells.fit_table(sample, goal)

@@ -114,13 +114,13 @@ class Solved(Record):
 
 
 def held_out_rows(
-    logs: Array, sample: Sample, seed: int, trusts_tails: bool, most: int = 5 * ENOUGH_ROWS
+    logs: Array, sample: Sample, seed: int, strays: float, most: int = 5 * ENOUGH_ROWS
 ) -> cautious.HeldOut:
     """The sample's likelihoods, with its large classes thinned out."""
     rows = enough_rows(sample.y, seed, most)
     y, weights = sample.y[rows], shares_of_class(sample.share_of_class[rows], sample.y[rows])
     sizes = np.minimum(sample.sizes, np.bincount(y))
-    return cautious.HeldOut(np.exp(logs[rows]), y, weights, sizes, trusts_tails)
+    return cautious.HeldOut(np.exp(logs[rows]), y, weights, sizes, strays)
 
 
 def from_scores(rows: cautious.HeldOut, box: Box, prior: Prior, goal: Goal) -> Solved:

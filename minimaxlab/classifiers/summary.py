@@ -9,7 +9,7 @@ from minimaxlab.checks import Array, Indices, quoted
 from minimaxlab.inputs.sample import Sample
 from minimaxlab.minimax.box import Box
 
-ENOUGH_TO_JUDGE = 20  # rows of the other class; with fewer, no power may be bad luck
+ENOUGH_TO_JUDGE = 20  # rows of each class; with fewer, no power may be bad luck
 NO_POWER = "This rule is no better than a coin."
 
 
@@ -22,7 +22,8 @@ def of_prior_rule(model: Any, held_out: tuple[Array, Array] | None) -> str:
 def of_threshold(model: Any, held_out: Sample, scores: Array, draws: Array) -> str:
     first, _, leads = model.policy_.leads(scores)
     n_tied = model.policy_.is_tied(first, leads)[first == held_out.y].sum()
-    errors = _two_errors(model, held_out.y, model.policy_.decide(scores, draws), "On held-out rows")
+    y, said = held_out.y, model.policy_.decide(scores, draws)
+    errors = _judged(f"On held-out rows {_two_errors(model, y, said)}", model, y, said)
     return (
         f"{_cap(model, held_out)}\n{errors}\nThe scores come from {model.evidence_.name}.\n"
         f"The threshold has rank {model.rank_:,} among {model.n_held_out_:,} held-out scores.\n"
@@ -31,9 +32,9 @@ def of_threshold(model: Any, held_out: Sample, scores: Array, draws: Array) -> s
 
 def of_vote(model: Any, chose: Sample, said: Indices, is_guaranteed: bool) -> str:
     how = "of which one is drawn for each row" if model.randomized else "with no coin"
-    errors = _two_errors(model, chose.y, said, "Where its weights were chosen,")
+    errors = f"Where its weights were chosen, {_two_errors(model, chose.y, said)}"
     return (
-        f"{_cap(model, chose, is_guaranteed)}\n{errors}\n"
+        f"{_cap(model, chose, is_guaranteed)}\n{_judged(errors, model, chose.y, said)}\n"
         f"The scores come from a vote of {len(model.weights_)} classifiers, {how}.\n"
         f"The {model.constraint} constraint held the vote to {model.level_:.3g}, on "
         f"{model.n_protected_:,} protected rows."
@@ -43,9 +44,10 @@ def of_vote(model: Any, chose: Sample, said: Indices, is_guaranteed: bool) -> st
 def of_several_caps(model: Any, held_out: Sample, said: Indices) -> str:
     caps = ", ".join(f"{cap:g} for {label!r}" for label, cap in model.caps_.items())
     errors = ", ".join(_errors(model, held_out.y, said, k) for k in range(len(model.classes_)))
+    errors = _judged(f"On held-out rows it gets wrong {errors}.", model, held_out.y, said)
     return (
         f"{_chance(model, held_out)} the share misclassified is at most {caps}.\n"
-        f"On held-out rows it gets wrong {errors}.\nThe scores come from {model.evidence_.name}."
+        f"{errors}\nThe scores come from {model.evidence_.name}."
     )
 
 
@@ -115,15 +117,19 @@ def _errors(model: Any, y: Indices, said: Indices, k: int) -> str:
     return f"{is_wrong.sum():,} of {len(is_wrong):,} rows of {model.classes_.tolist()[k]!r}"
 
 
-def _two_errors(model: Any, y: Indices, said: Indices, where: str) -> str:
-    """It warns if a coin would do as well."""
+def _two_errors(model: Any, y: Indices, said: Indices) -> str:
     k = model.classes_.tolist().index(model.protected_)
-    words, is_other = f"{where} it gets {_errors(model, y, said, k)} wrong", y != k
+    words, is_other = f"it gets {_errors(model, y, said, k)} wrong", y != k
     if not is_other.any():
         return f"{words}. Too few rows were left to measure its power."
     power = (said[is_other] != k).mean()
-    words += f", and {_errors(model, y, said, 1 - k)}.\nIts power is about {power:.2f}."
-    if power > (said[~is_other] != k).mean() or is_other.sum() < ENOUGH_TO_JUDGE:
+    return f"{words}, and {_errors(model, y, said, 1 - k)}.\nIts power is about {power:.2f}."
+
+
+def _judged(words: str, model: Any, y: Indices, said: Indices) -> str:
+    """With a warning if a coin would do as well: its shares of right answers sum to 1."""
+    sizes, right = (np.bincount(y, w, len(model.classes_)) for w in (None, said == y))
+    if sizes.min() < ENOUGH_TO_JUDGE or (right / sizes).sum() > 1 + 1e-9:
         return words
     warnings.warn(f"{NO_POWER} {words}", stacklevel=4)
     return f"{words} {NO_POWER}"

@@ -56,6 +56,8 @@ def read_new_rows(estimator: BaseEstimator, X: Any) -> Rows:
 
 def _in_fitted_order(X: Any, names: list | None) -> Any:
     """A dict, or a list of them, as the DataFrame of `fit`. Keys have no order to be wrong in."""
+    if isinstance(X, pd.Series) and names and set(X.index) == set(names):  # a DataFrame's row
+        X = X.to_dict()
     is_dicts = isinstance(X, list | tuple) and len(X) and isinstance(X[0], Mapping)
     if not (names and (is_dicts or isinstance(X, Mapping))):
         return X

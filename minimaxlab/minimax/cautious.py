@@ -28,6 +28,7 @@ from minimaxlab.minimax.problem import (
 )
 
 HALF_A_ROW = 0.5  # stands in for the errors that a sample was too small to show
+STRAYS = 0.2  # rows of a dear class that may look like the others, whatever the likelihoods say
 MODEL_ROWS = 20  # a count of this many rows is worth as much as what the likelihoods expect
 N_STEPS, N_DRAWS = 80, 400
 
@@ -40,7 +41,7 @@ def cautious_prior(
     *,
     weights: ArrayLike | None = None,
     sizes: ArrayLike | None = None,
-    trusts_tails: bool = True,
+    strays: float = STRAYS,
 ) -> Prior:
     """The prior at which `MinimaxClassifier` decides: Nature's mean reply to its own Bayes rule.
 
@@ -57,7 +58,7 @@ def cautious_prior(
     loss, box : as in `DiscreteProblem` and `solve_minimax`
     weights : one for each row, if the rows are not to count equally within their class
     sizes : the number of independent rows behind each class, if not those given
-    trusts_tails : if False, one row of each dear class may lie where the likelihoods expect none
+    strays : how much of a row of each dear class is believed to look like the other classes
 
     Examples
     --------
@@ -67,7 +68,8 @@ def cautious_prior(
     >>> cautious_prior(likelihoods, y, [[0, 1], [100, 0]]).round(1)
     array([0.6, 0.4])
     """
-    rows = HeldOut(*_checked(likelihoods, y, weights, sizes), trusts_tails=trusts_tails)
+    strays = checks.fraction(strays, "strays", closed=True)
+    rows = HeldOut(*_checked(likelihoods, y, weights, sizes), strays)
     loss, box = checks.loss_matrix(loss, len(rows.sizes)), box_for(len(rows.sizes), box)
     cautions, stakes = caution(loss), np.ptp(loss, axis=1)
     guess = box.rescale(1 / (stakes + 1e-9 * (stakes.max() or 1)))  # a dear class needs less weight
@@ -105,7 +107,7 @@ class HeldOut:
     y: Indices
     weights: Array  #: they sum to 1 in each class
     sizes: Array  #: the independent rows of each class
-    trusts_tails: bool = True
+    strays: float = STRAYS
 
     def counted(self, said: Indices) -> Array:
         """K x K shares of each class by decision."""
@@ -116,8 +118,7 @@ class HeldOut:
 
         An ordinary class goes half of the way. A dear one goes all of it, but only upward.
         """
-        strays = cautions * (not self.trusts_tails) / self.sizes
-        counted = self.counted(said)
+        counted, strays = self.counted(said), cautions * stray_shares(self.strays, self.sizes)
         expected = expected_table(self.likelihoods, said, len(counted), self.weights, strays)
         n_rows = self.sizes[:, None] * np.maximum(counted, expected)
         step = (expected - counted) * MODEL_ROWS / (MODEL_ROWS + n_rows)
@@ -136,6 +137,11 @@ def expected_table(
     table = table / (table.sum(axis=1, keepdims=True) + 1e-300)
     others = (table.sum(axis=0) - table) / (len(table) - 1)
     return np.maximum(table, np.reshape(strays, (-1, 1)) * others)
+
+
+def stray_shares(strays: float, sizes: Array) -> Array:
+    """As a share of each class. Few rows show little of a tail, so they get more, up to one row."""
+    return np.minimum(strays * np.maximum(MODEL_ROWS / sizes, 1), 1) / sizes
 
 
 def raised_toward(floor: Array | float, counts: Array, cautions: Array) -> Array:
@@ -180,7 +186,7 @@ def hedged(
     def mean_worst(mixture: tuple[float, Array]) -> float:
         return worst(mixture[0] * risks + (1 - mixture[0]) * loss @ mixture[1]).mean()
 
-    if mean_worst((1, blind)) <= mean_worst((0, blind)):
+    if mean_worst((1, blind)) < mean_worst((0, blind)) * (1 - 1e-9):
         return 1.0, blind
     return min(
         [(0.0, blind), *((share, safest) for share in np.linspace(0, 1, 21))], key=mean_worst

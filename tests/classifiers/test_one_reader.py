@@ -137,3 +137,9 @@ def test_the_flat_trees_say_what_scikit_learns_do():
     settings = {"max_leaf_nodes": 1500, "max_features": 2}
     forest = ExtraTreesClassifier(len(flat.roots), random_state=0, **settings).fit(points, y)
     assert_allclose(flat.chances(points + 0.1), forest.predict_proba(points + 0.1), atol=1e-6)
+
+
+def test_a_row_of_a_data_frame_is_a_single_case():
+    X, y = ml.datasets.load_abalone(return_X_y=True)
+    model = ml.BayesClassifier(LogisticRegression(), random_state=0).fit(X[::10], y[::10])
+    assert model.predict_proba(X.iloc[7]) == pytest.approx(model.predict_proba(X.iloc[[7]]))

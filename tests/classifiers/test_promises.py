@@ -33,6 +33,9 @@ def test_dear_errors_come_near_the_optimum(world, costs):
     ("world", "setting"),
     [
         ("heavy tails, one rare", "default"),
+        ("far apart, the last far wider", "default"),
+        ("far apart, the last far wider", "20 clusters"),
+        ("skewed, far apart", "default"),
         ("noise", "default"),
         ("flags of noise", "default"),
         ("three weak flags", "default"),
@@ -61,6 +64,12 @@ def test_the_true_risk_is_low_and_is_what_was_stated(world, setting, cost, runs,
     row = audit(world, setting, [cost], range(runs)).iloc[0]
     assert row["true"] <= most
     assert row["true"] <= 1.1 * row["stated"] + 2 * row["error"]
+
+
+@pytest.mark.parametrize("setting", ["SGD", "box"])
+def test_five_dear_rows_are_not_trusted_to_show_a_tail(setting):
+    table = audit("Gaussians 1 apart, 5 rare rows", setting, [10, 1000], range(200, 230))
+    assert (table["true"] <= 1.05 * table["blind"]).all()
 
 
 @pytest.mark.parametrize("scorer", [None, LOGISTIC, KNeighborsClassifier(50)])
@@ -174,7 +183,15 @@ def test_one_wild_number_in_training_spoils_no_fold(wild):
 
 
 @pytest.mark.parametrize(
-    "scale", [np.exp, lambda x: -np.exp(5 * x), lambda x: x**7, lambda x: 1 / (1 + np.exp(9 * x))]
+    "scale",
+    [
+        np.exp,
+        lambda x: -np.exp(5 * x),
+        lambda x: x**7,
+        lambda x: 1 / (1 + np.exp(9 * x)),
+        lambda x: np.where(abs(x) > 1.5, np.sign(x) * np.inf, x),
+        lambda x: np.where(x > 2, 1e300, x),
+    ],
 )
 def test_the_scale_of_a_score_hardly_matters(scale):
     new, y_new = gaussians(20_000, 0.5, np.random.default_rng(9))

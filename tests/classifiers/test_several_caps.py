@@ -130,3 +130,12 @@ def test_the_comparison_takes_caps_for_three_classes():
     strict = ml.compare_rules(X, y, estimator=closeness, alpha={0: 0.03, 1: 0.03}, n_folds=3)
     assert "Neyman-Pearson" not in strict.table.index
     assert "cannot all be guaranteed" in repr(strict)
+
+
+def test_a_reversed_score_says_so_at_fit():
+    X, y = ml.datasets.GaussianModel([3]).sample(300, 300, 0)
+    model = ml.NPMulticlassClassifier(np.ravel, random_state=0)
+    assert "coin" not in model.fit(X, y).summary()
+    with pytest.warns(UserWarning, match="no better than a coin") as caught:
+        assert "no better than a coin" in model.fit(-X, y).summary()
+    assert caught[0].filename == __file__
