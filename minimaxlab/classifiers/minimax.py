@@ -54,8 +54,7 @@ class PriorClassifier(Classifier):
                 models, logs = cells.fit_scores(sample)
                 rows = held_out_rows(logs, sample, seed, models.strays)
                 box, prior = goal.cautious_prior(rows)
-                needs_coin = cuts_ties(logs, len(models.models_), sample, prior, goal.loss)
-                if box.is_one_prior or not needs_coin:
+                if box.is_one_prior or not cuts_ties(models, logs, sample, prior, goal.loss):
                     self._adapter = PriorFromScores(logs, sample, seed, rows.strays)
                     return self._keep(cells, from_scores(rows, box, prior, goal), sample)
 

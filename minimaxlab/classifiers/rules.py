@@ -162,7 +162,7 @@ def table_rule(problem: DiscreteProblem, box: Box, prior: Prior, rule: Rule) -> 
     return TableRule(np.vstack([rule, unseen]), np.vstack([problem.posterior(prior), prior]))
 
 
-def cuts_ties(logs: Array, n_models: int, sample: Sample, prior: Prior, loss: Array) -> bool:
+def cuts_ties(models: Any, logs: Array, sample: Sample, prior: Prior, loss: Array) -> bool:
     """Whether the border runs through a lump of tied scores, which only a coin could split.
 
     A lump counts if it holds more than 1 / sqrt(n) of a class of n rows: two standard errors.
@@ -173,7 +173,7 @@ def cuts_ties(logs: Array, n_models: int, sample: Sample, prior: Prior, loss: Ar
     lumps = cases.assign(unit=sample.units[near]).drop_duplicates().value_counts(["y", "score"])
     y, sizes = lumps.index.get_level_values("y").to_numpy(), sample.n_units
     pairs = np.bincount(y, lumps * (lumps - 1), len(sizes))
-    return bool((n_models * pairs > sizes).any())  # only rows of one model can tie
+    return bool((len(models.models_) * pairs > sizes).any())  # only rows of one model can tie
 
 
 def _risks_and_errors(confusion: Array, loss: Array, sizes: Array) -> tuple[Array, Array]:
