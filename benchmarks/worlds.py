@@ -99,6 +99,7 @@ def scattered(n_classes, n_columns, distance):
 
 WORLDS = {
     "Gaussians 4 apart": World((500, 500), shifted([0, 4])),
+    "Gaussians 6 apart": World((200, 200), shifted([0, 6])),
     "Gaussians 3 apart, one rare": World((950, 50), shifted([0, 3])),
     "Gaussians 1.5 apart": World((750, 750), shifted([0, 1.5])),
     "Gaussians 0.7 apart": World((1500, 270), shifted([0, 0.7], n_columns=10)),

@@ -26,7 +26,7 @@ LEAST_ROWS = 5  # new ones, for each class
 class PriorFromScores:
     """It keeps held-out likelihoods, which sum to 1 in each row."""
 
-    def __init__(self, logs: Array, sample: Sample, seed: int, strays: float) -> None:
+    def __init__(self, logs: Array, sample: Sample, seed: int, strays: Array) -> None:
         rows, K = held_out_rows(logs, sample, seed, strays, ENOUGH_ROWS), len(sample.classes)
         self.rows = replace(rows, likelihoods=rows.likelihoods.astype(np.float32))
         self.usual = rows.weights @ rows.likelihoods.max(axis=1) / K

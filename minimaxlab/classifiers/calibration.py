@@ -3,11 +3,13 @@
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import logit, ndtri, softmax
+from scipy.stats import bartlett, jarque_bera
 
 from minimaxlab.checks import Array, Indices, shares_of_class
 from minimaxlab.classifiers.scorer import Scorer, is_fixed
 from minimaxlab.inputs.rows import Rows
 from minimaxlab.inputs.sample import Sample
+from minimaxlab.minimax.cautious import MODEL_ROWS
 from minimaxlab.records import Record
 
 HUGE = 1e99  # its square must not overflow
@@ -76,6 +78,18 @@ def members_that_help(scores: Array, sample: Sample, rows: Array) -> Array:
     flattery = 2 * np.mean(1 / sample.sizes)  # two more weights were fitted to the same rows
     is_better = sum(gain.mean() for gain in gains) - flattery > error
     return np.flatnonzero(fits[1].weights[: scores.shape[2] if is_better else 1])
+
+
+def looks_normal(logs: Array, y: Indices) -> Array:
+    """For each class, whether its score is normal, and equally wide in all classes, as far as tests
+    at 5% can tell. Only then does the middle of the scores say what their tails are like."""
+    sizes, verdicts = np.bincount(y, minlength=logs.shape[1]), []
+    for k, score in enumerate((logs - logs.mean(axis=1, keepdims=True)).T):
+        rest = score - (np.bincount(y, score, len(sizes)) / sizes.clip(min=1))[y]
+        sides = rest[y == k], rest[y != k]
+        can_tell = all(len(side) >= MODEL_ROWS and side.std() > 1e-6 for side in sides)
+        verdicts.append(can_tell and min(jarque_bera(rest)[1], bartlett(*sides)[1]) > 0.05)
+    return np.array(verdicts)
 
 
 def _penalty(theta: Array, center: Array, normal: float) -> tuple[float, Array]:

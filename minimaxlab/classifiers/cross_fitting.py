@@ -14,7 +14,13 @@ from scipy.special import log_softmax, softmax
 from minimaxlab.checks import Array, Seed
 from minimaxlab.classifiers.base import Classifier
 from minimaxlab.classifiers.blend import BLEND, Blend
-from minimaxlab.classifiers.calibration import OnOneScale, calibrate, members_that_help, normal_logs
+from minimaxlab.classifiers.calibration import (
+    OnOneScale,
+    calibrate,
+    looks_normal,
+    members_that_help,
+    normal_logs,
+)
 from minimaxlab.classifiers.scorer import fit_scorer, is_fixed
 from minimaxlab.classifiers.splits import N_FOLDS, enough_rows, stratified_splits
 from minimaxlab.inputs.columns import read_new_rows
@@ -32,6 +38,7 @@ class CrossFitted(Classifier):
     ----------
     models_ : the folds' models; just one if the scorer is frozen, or a function
     calibration_ : how their scores become likelihoods
+    strays_ : how far the tails of those are doubted, for `cautious_prior`
     """
 
     def __init__(self, estimator: Any = BLEND, random_state: Seed = None) -> None:
@@ -81,13 +88,6 @@ class CrossFitted(Classifier):
         return [self] if self._is_blend else [model.scorer.model for model in self.models_]
 
     @property
-    def strays(self) -> float:
-        """For `cautious_prior`. A margin says much of how rare a class is where no row of it was
-        seen. A probability near 0 may only mean that a tree or a network has learned its rows."""
-        is_margin = self.normal_ is not None and not self.models_[0].is_chance
-        return STRAYS if self._is_blend or is_margin else 1
-
-    @property
     def scores_each_class(self) -> bool:
         """Or had the classes to be read from some other scores? Between two, one will do."""
         return self.normal_ is None or len(self.classes_) in (2, len(self.normal_[0]))
@@ -128,8 +128,13 @@ class CrossFitted(Classifier):
             scores = scores[:, :, kept]
             for model in self.models_:
                 model.keep(kept)
-        self.calibration_ = calibrate(self._as_logs(scores), sample, rows)
-        return self._log_likelihoods(scores)
+        self.calibration_ = calibrate(logs := self._as_logs(scores), sample, rows)
+        # A margin says something of how rare a class is where no row of it was seen. A probability
+        # near 0 may only mean that a tree or a network has learned its rows.
+        is_margin = self._is_blend or (self.normal_ is not None and not self.models_[0].is_chance)
+        is_normal = looks_normal(logs[rows] @ self.calibration_.weights[:-1], sample.y[rows])
+        self.strays_ = np.where(is_margin, STRAYS / np.where(is_normal, 10, 1), 1)
+        return self.calibration_.log_likelihoods(logs)
 
     def _as_logs(self, scores: Array) -> Array:
         if self.normal_ is None:

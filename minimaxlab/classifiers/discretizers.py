@@ -327,7 +327,7 @@ class ScoreDiscretizer(Discretizer):
     def _least_shares(self, points: Any, profiles: Indices, size: int, sample: Sample) -> Array:
         """What the likelihoods expect, and half a row for each common row, which its scorer saw."""
         # An exact solution keeps no margin of its own, so it needs more strays than a prior does.
-        strays = stray_shares(1.5 * self.cross_fitted_.strays, sample.sizes)
+        strays = stray_shares(1.5 * self.cross_fitted_.strays_, sample.sizes)
         common = _common_rows(sample)
         expected = expected_table(np.exp(points), profiles, size, sample.share_of_class, strays)
         distinct = common[~pd.Index(sample.rows.keys[common]).duplicated()]

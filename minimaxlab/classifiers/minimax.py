@@ -52,7 +52,7 @@ class PriorClassifier(Classifier):
             goal, cells, seed = self._goal(sample), self._discretizer(sample), self.seed_
             if cells.has_scorer and cells.n_profiles is None and goal.method == "exact":
                 models, logs = cells.fit_scores(sample)
-                rows = held_out_rows(logs, sample, seed, models.strays)
+                rows = held_out_rows(logs, sample, seed, models.strays_)
                 box, prior = goal.cautious_prior(rows)
                 if box.is_one_prior or not cuts_ties(models, logs, sample, prior, goal.loss):
                     self._adapter = PriorFromScores(logs, sample, seed, rows.strays)

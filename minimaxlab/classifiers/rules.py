@@ -114,7 +114,7 @@ class Solved(Record):
 
 
 def held_out_rows(
-    logs: Array, sample: Sample, seed: int, strays: float, most: int = 5 * ENOUGH_ROWS
+    logs: Array, sample: Sample, seed: int, strays: Array, most: int = 5 * ENOUGH_ROWS
 ) -> cautious.HeldOut:
     """The sample's likelihoods, with its large classes thinned out."""
     rows = enough_rows(sample.y, seed, most)

@@ -41,7 +41,7 @@ def cautious_prior(
     *,
     weights: ArrayLike | None = None,
     sizes: ArrayLike | None = None,
-    strays: float = STRAYS,
+    strays: ArrayLike = STRAYS,
 ) -> Prior:
     """The prior at which `MinimaxClassifier` decides: Nature's mean reply to its own Bayes rule.
 
@@ -58,7 +58,7 @@ def cautious_prior(
     loss, box : as in `DiscreteProblem` and `solve_minimax`
     weights : one for each row, if the rows are not to count equally within their class
     sizes : the number of independent rows behind each class, if not those given
-    strays : how much of a row of each dear class is believed to look like the other classes
+    strays : how much of a row of a dear class may look like the others; one number, or K
 
     Examples
     --------
@@ -68,7 +68,7 @@ def cautious_prior(
     >>> cautious_prior(likelihoods, y, [[0, 1], [100, 0]]).round(1)
     array([0.6, 0.4])
     """
-    strays = checks.fraction(strays, "strays", closed=True)
+    strays = checks.proportions(strays, "strays")
     rows = HeldOut(*_checked(likelihoods, y, weights, sizes), strays)
     loss, box = checks.loss_matrix(loss, len(rows.sizes)), box_for(len(rows.sizes), box)
     cautions, stakes = caution(loss), np.ptp(loss, axis=1)
@@ -107,7 +107,7 @@ class HeldOut:
     y: Indices
     weights: Array  #: they sum to 1 in each class
     sizes: Array  #: the independent rows of each class
-    strays: float = STRAYS
+    strays: Any = STRAYS
 
     def counted(self, said: Indices) -> Array:
         """K x K shares of each class by decision."""
@@ -139,7 +139,7 @@ def expected_table(
     return np.maximum(table, np.reshape(strays, (-1, 1)) * others)
 
 
-def stray_shares(strays: float, sizes: Array) -> Array:
+def stray_shares(strays: Any, sizes: Array) -> Array:
     """As a share of each class. Few rows show little of a tail, so they get more, up to one row."""
     return np.minimum(strays * np.maximum(MODEL_ROWS / sizes, 1), 1) / sizes
 

@@ -16,6 +16,7 @@ from sklearn.neighbors import KNeighborsClassifier
 import minimaxlab as ml
 from benchmarks.promises import audit
 from benchmarks.worlds import WORLDS
+from minimaxlab.classifiers.calibration import looks_normal
 
 LOGISTIC = LogisticRegression()
 
@@ -64,6 +65,22 @@ def test_the_true_risk_is_low_and_is_what_was_stated(world, setting, cost, runs,
     row = audit(world, setting, [cost], range(runs)).iloc[0]
     assert row["true"] <= most
     assert row["true"] <= 1.1 * row["stated"] + 2 * row["error"]
+
+
+def test_normal_classes_that_lie_far_apart_are_not_left_to_a_coin():
+    assert audit("Gaussians 6 apart", "default", [1000], range(12))["true"].item() < 0.4
+
+
+def test_scores_look_normal_only_with_one_spread_and_enough_rows():
+    def share_passed(draw, sizes=(300, 100, 10)):
+        y, rng = np.repeat(np.arange(len(sizes)), sizes), np.random.default_rng(0)
+        scores = (draw(rng, y)[:, None] * np.arange(len(sizes)) for _ in range(200))
+        return np.mean([looks_normal(each + 3 * np.eye(len(sizes))[y], y) for each in scores], 0)
+
+    assert share_passed(lambda rng, y: rng.normal(y), (300, 100)) == pytest.approx(0.9, abs=0.05)
+    assert share_passed(lambda rng, y: rng.normal(y))[2] == 0
+    assert share_passed(lambda rng, y: rng.normal(y, 1 + y / 2), (300, 100)).max() < 0.02
+    assert share_passed(lambda rng, y: rng.gumbel(y), (300, 100)).max() < 0.02
 
 
 @pytest.mark.parametrize("setting", ["SGD", "box"])
