@@ -77,10 +77,9 @@ def cautious_prior(
 
     def toward_the_reply(prior: Prior) -> Array:
         table = rows.estimated(decisions(rows.likelihoods, prior, loss), cautions)
-        risks = possible_risks(
-            confusion_risks(table, loss), loss_variances(table, loss), rows.sizes
-        )
-        reply = box.worst_priors(risks).mean(axis=0) + restraint
+        risks, variances = confusion_risks(table, loss), loss_variances(table, loss)
+        replies = box.worst_priors(possible_risks(risks, variances, rows.sizes))
+        reply = replies.mean(axis=0) + restraint
         return np.log((reply + 1e-300) / (prior + 1e-300))
 
     return climb(toward_the_reply, box, box.rescale(guess**0.5))
