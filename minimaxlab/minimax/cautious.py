@@ -7,16 +7,15 @@ has the least *mean* worst-case risk over that spread.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import ndtri
 
 from minimaxlab import checks
 from minimaxlab.checks import Array, Indices
 from minimaxlab.minimax.box import Box, box_for
+from minimaxlab.minimax.confidence import normal_draws
 from minimaxlab.minimax.exact import MinimaxSolution, solve_minimax
 from minimaxlab.minimax.problem import (
     DiscreteProblem,
@@ -30,7 +29,7 @@ from minimaxlab.minimax.problem import (
 HALF_A_ROW = 0.5  # stands in for the errors that a sample was too small to show
 STRAYS = 0.2  # rows of a dear class that may look like the others, whatever the likelihoods say
 MODEL_ROWS = 20  # a count of this many rows is worth as much as what the likelihoods expect
-N_STEPS, N_DRAWS = 80, 400
+N_STEPS = 80
 
 
 def cautious_prior(
@@ -164,7 +163,7 @@ def possible_risks(risks: Risks, variances: Array, sizes: Array, are_means: bool
     are the medians of the draws, unless they `are_means`, as a table's counts are.
     """
     spread = np.sqrt(variances / (sizes * risks**2 + HALF_A_ROW * variances + 1e-300))
-    return risks * np.exp(spread * _draws(len(risks)) - are_means * spread**2 / 2)
+    return risks * np.exp(spread * normal_draws(len(risks)) - are_means * spread**2 / 2)
 
 
 def blind_coin(loss: Array, box: Box | None = None) -> MinimaxSolution:
@@ -190,13 +189,6 @@ def hedged(
     return min(
         [(0.0, blind), *((share, safest) for share in np.linspace(0, 1, 21))], key=mean_worst
     )
-
-
-@cache
-def _draws(n_classes: int) -> Array:
-    """The same evenly spread quantiles for every class, each in an order of its own."""
-    quantiles, rng = ndtri((np.arange(N_DRAWS) + 0.5) / N_DRAWS), np.random.RandomState(0)
-    return np.column_stack([rng.permutation(quantiles) for _ in range(n_classes)])
 
 
 def _checked(

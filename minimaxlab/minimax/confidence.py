@@ -1,17 +1,20 @@
 """What independent rows prove of a proportion, of a mean, and of a rule's worst-case risk."""
 
+from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import brentq
-from scipy.special import rel_entr
+from scipy.special import ndtri, rel_entr
 from scipy.stats import beta
 
 from minimaxlab import checks
 from minimaxlab.checks import Array
 from minimaxlab.minimax.box import Box
 from minimaxlab.minimax.problem import Risks
+
+N_DRAWS = 400
 
 
 def binomial_limits(successes: ArrayLike, n: Any, delta: float) -> tuple[Array, Array]:
@@ -44,6 +47,26 @@ def risk_bound(confusion: Array, loss: Array, box: Box, delta: float) -> float:
     """
     share = checks.fraction(delta, "delta") / (1 if box.is_simplex else len(loss))
     return box.worst_risk(risk_limits(confusion, loss, share))
+
+
+def worst_case_error(risks: Risks, errors: Array, box: Box) -> float:
+    """A standard error for the worst case, which counts every class that might be the worst.
+
+    It is the root mean square by which the worst case moves when each risk moves by its own error.
+
+    >>> round(worst_case_error(np.array([0.82, 0.79]), np.array([0.01, 0.24]), Box.simplex(2)), 2)
+    0.15
+    """
+    possible = risks + errors * normal_draws(len(risks))
+    moves = (box.worst_priors(possible) * possible).sum(axis=1) - box.worst_risk(risks)
+    return float(np.sqrt(np.mean(moves**2)))
+
+
+@cache
+def normal_draws(n_classes: int) -> Array:
+    """The same evenly spread quantiles for every class, each in an order of its own."""
+    quantiles, rng = ndtri((np.arange(N_DRAWS) + 0.5) / N_DRAWS), np.random.RandomState(0)
+    return np.column_stack([rng.permutation(quantiles) for _ in range(n_classes)])
 
 
 def risk_limits(confusion: Array, loss: Array, delta: float) -> Risks:
