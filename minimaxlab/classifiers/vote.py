@@ -1,13 +1,15 @@
 """The classifier of Rigollet and Tong: a weighted vote under a strict constraint."""
 
+import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import ceil
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from minimaxlab import checks
 from minimaxlab.checks import Array, InfeasibleError, Seed, quoted
@@ -20,12 +22,14 @@ from minimaxlab.classifiers.splits import apart_from, hold_out
 from minimaxlab.classifiers.summary import of_vote
 from minimaxlab.inputs.rows import Rows
 from minimaxlab.inputs.sample import Sample
+from minimaxlab.neyman_pearson.drawn import exact_limits, solve_drawn
 from minimaxlab.neyman_pearson.margins import (
     GUARANTEED,
     Phi,
     constraint_level,
     least_protected_rows,
 )
+from minimaxlab.neyman_pearson.program import NPSolution
 from minimaxlab.neyman_pearson.stumps import AIMS, Stumps, learn_stumps
 from minimaxlab.neyman_pearson.surrogates import DRAWN, SURROGATES, Surrogate
 from minimaxlab.neyman_pearson.vote_model import VoteModel
@@ -38,7 +42,8 @@ class NPVoteClassifier(ProtectedClassifier):
 
     The sample's surrogate type I error is held to alpha minus a margin, so the true one is at most
     alpha with probability 1 - delta. At alpha = 0.1, with 10 base classifiers, that takes 19,173
-    protected rows; 1,199 with `constraint="tight"`; and 265 with `randomized=True`.
+    protected rows, or 1,199 with `constraint="tight"`. With `randomized=True`, exact binomial
+    limits replace the margin, and 50 rows can be enough for a stump to get all the weight.
 
     Parameters
     ----------
@@ -56,8 +61,11 @@ class NPVoteClassifier(ProtectedClassifier):
         comparison, and guarantee nothing.
     randomized : bool
         For each row, draw one base classifier with the weights as its chances, and follow its
-        sign. The program and the cap are then on true errors, as means over that draw. It needs
-        the hinge, and has one margin, sqrt(log(M / delta) / (2 N-)), for "strict" and "tight".
+        sign. The program and the cap are then on true errors, as means over that draw. Under
+        "strict" and "tight" alike, the weighted mean of the base classifiers' upper confidence
+        limits is held to alpha. A function that gives one vote for all rows, as `lambda X: -1`
+        does, is kept as that constant, and its limit is 0. `fit` warns if the rows do not show
+        more power than alpha, which a blind coin has.
     relaxation : float, optional
         Cannon's epsilon_0; by default sqrt(log(2M / delta) / (2 N-)).
     protected : label, optional
@@ -70,7 +78,8 @@ class NPVoteClassifier(ProtectedClassifier):
     classes_, protected_, other_ : the labels
     weights_ : the weight of each base classifier
     level_, n_protected_ : what the sample's type I error was held to, and the rows that measured it
-    solution_ : the program's `NPSolution`
+        With exact limits, it is their weighted mean that is held, and the level is alpha.
+    solution_ : the program's `NPSolution`, whose `type1` is what was held to `level_`
     stumps_ : the default base classifiers, on the encoded columns
 
     Examples
@@ -80,8 +89,8 @@ class NPVoteClassifier(ProtectedClassifier):
     >>> round(NPVoteClassifier(alpha=0.2, random_state=0).fit(X, y).level_, 3)
     0.151
     >>> X, y = GaussianModel([3]).sample(557, 1000, random_state=0)
-    >>> round(NPVoteClassifier(alpha=0.2, randomized=True, random_state=0).fit(X, y).level_, 3)
-    0.123
+    >>> NPVoteClassifier(alpha=0.2, randomized=True, random_state=0).fit(X, y).level_
+    0.2
     """
 
     def __init__(
@@ -114,21 +123,27 @@ class NPVoteClassifier(ProtectedClassifier):
         """
         with self._fitting(X, y, groups) as sample:
             k, phi, rng = self._read_settings(), self._loss(), np.random.default_rng(self.seed_)
+            is_guaranteed = self.constraint in GUARANTEED
+            is_exact = self.randomized and is_guaranteed
             with naming(sample, f"Protecting {self.protected_!r}"):
                 is_left, protected, other = self._part_rows(sample, k, rng)
                 self.n_protected_ = int(protected.sum())
-                self.level_ = self._level(phi)  # alpha, less the margin
+                self.level_ = self.alpha if is_exact else self._level(phi)  # alpha, less a margin
 
-                self.evidence_ = self._voters(sample.take(np.flatnonzero(~is_left)), k)
+                self.evidence_ = self._voters(sample, is_left, k)
                 votes = self._votes(sample.rows)
-                self.solution_ = VoteModel(votes, protected, other).solve(self.level_, phi)
+                if is_exact:
+                    self.solution_ = self._solve_on_limits(votes[protected], votes[other])
+                    self._warn_of_no_power(votes[other], len(np.unique(sample.units[other])))
+                else:
+                    self.solution_ = VoteModel(votes, protected, other).solve(self.level_, phi)
             self.weights_, self.policy_ = self.solution_.weights, Vote(self.solution_.weights)
 
             scores, chose = self.policy_.tally(votes), np.flatnonzero(protected | other)
             if self.randomized:
                 self._coins = coins_for(sample, self.seed_)
                 scores = DRAWN(scores) - self._coins.independent(sample.rows.keys, rng)
-            said, is_guaranteed = np.where(scores > 0, 1 - k, k), self.constraint in GUARANTEED
+            said = np.where(scores > 0, 1 - k, k)
             self._summary = of_vote(self, sample.take(chose), said[chose], is_guaranteed)
         return self
 
@@ -153,12 +168,29 @@ class NPVoteClassifier(ProtectedClassifier):
         other = is_other & is_left if is_other[left].any() else is_other  # a lone row serves twice
         return is_left, np.isin(places, protected), other
 
-    def _voters(self, aside: Sample, k: int) -> Any:
+    def _voters(self, sample: Sample, is_left: Array, k: int) -> Any:
         if self.base_classifiers is not None:
-            return OwnVoters(self.base_classifiers, self.protected_, self.other_)
-        encoder = Encoder(scale=False)
+            voters = OwnVoters(self.base_classifiers, self.protected_, self.other_)
+            return voters.with_constants_fixed(sample.rows) if self.randomized else voters
+        aside, encoder = sample.take(np.flatnonzero(~is_left)), Encoder(scale=False)
         self.stumps_ = learn_stumps(encoder.fit_transform(aside), aside.y == k, self.alpha)
         return StumpVoters(encoder, self.stumps_)
+
+    def _solve_on_limits(self, protected: Array, other: Array) -> NPSolution:
+        misses, never_errs = (protected > 0).sum(axis=0), self.evidence_.is_always_protected
+        limits = exact_limits(misses, len(protected), self.delta, never_errs)
+        return solve_drawn(limits, (other < 0).mean(axis=0), self.alpha)
+
+    def _warn_of_no_power(self, other: Array, n_units: int) -> None:
+        """Any number of rows can keep the cap, by nearly always following the constant."""
+        limits = exact_limits(n_units * (other < 0).mean(axis=0), n_units, self.delta, False)
+        if (least_power := 1 - limits @ self.solution_.weights) <= self.alpha:
+            warnings.warn(
+                f"This vote keeps its cap, but its power may be as low as {max(least_power, 0):.3f}"
+                f", and a blind coin within the cap has {self.alpha:g}. It needs more rows, or "
+                "better base classifiers.",
+                stacklevel=3,
+            )
 
     def _loss(self) -> Phi:
         if self.randomized not in (False, True):
@@ -177,8 +209,7 @@ class NPVoteClassifier(ProtectedClassifier):
         advice = "NPThresholdClassifier gives the same guarantee from far fewer rows."
         share = 1 if self.base_classifiers else 1 - Fraction(1, STUMP_PARTS)  # left for the weights
         if phi == "hinge":
-            drawn = ceil(least_protected_rows(self.alpha, n_base, self.delta, DRAWN) / share)
-            advice = f"With randomized=True, {drawn:,} would do. {advice}"
+            advice = f"With randomized=True, no margin is needed. {advice}"
         try:
             if share < 1 and self.constraint in GUARANTEED:
                 in_all = ceil(least_protected_rows(self.alpha, *terms) / share)
@@ -203,6 +234,10 @@ class StumpVoters:
     encoder: Any
     stumps: Stumps
 
+    @property
+    def is_always_protected(self) -> ArrayLike:
+        return np.isposinf(self.stumps.cuts)
+
     def scores(self, rows: Rows) -> Array:
         return self.stumps.votes(self.encoder.transform(rows))
 
@@ -215,8 +250,21 @@ class OwnVoters:
     protected: Any
     other: Any
 
+    @property
+    def is_always_protected(self) -> ArrayLike:
+        return [base is always_protected for base in self.bases]
+
+    def with_constants_fixed(self, rows: Rows) -> Self:
+        """A function that says "protected" once for all the rows is made to say so for ever."""
+        bases = list(self.bases)
+        for j, base in enumerate(bases):
+            if callable(base) and len(vote := self._vote(j, base, rows)) == 1 and vote[0] <= 0:
+                bases[j] = always_protected
+        return replace(self, bases=bases)
+
     def scores(self, rows: Rows) -> Array:
-        return np.column_stack([self._vote(j, base, rows) for j, base in enumerate(self.bases)])
+        votes = (self._vote(j, base, rows) for j, base in enumerate(self.bases))
+        return np.column_stack([np.broadcast_to(vote, len(rows)) for vote in votes])
 
     def _vote(self, j: int, base: Any, rows: Rows) -> Array:
         X, name = rows.as_given(), f"The votes of base_classifiers[{j}]"
@@ -232,4 +280,8 @@ class OwnVoters:
         if len(votes) not in (1, len(rows)):
             raise ValueError(f"{name} number {len(votes)}, but X has {len(rows)} rows.")
         signed = 2.0 * votes - 1 if votes.dtype == bool else votes
-        return np.broadcast_to(checks.votes(signed, name, ndim=1), len(rows))
+        return checks.votes(signed, name, ndim=1)
+
+
+def always_protected(X: Any) -> int:
+    return -1

@@ -3,7 +3,8 @@
 M = `n_base` base classifiers, fixed before the sample is seen, vote on N- = `n_protected` and
 N+ = `n_other` rows. Epsilon is any number below 1 such that some vote has R_phi- <= epsilon alpha;
 the least such number gives the best bounds. With `DRAWN` for the surrogate, all errors are true
-ones. The margins, and their constant tau, are in `margins`.
+ones, and the type II bounds hold for exact limits as for Hoeffding's margin. The margins, and their
+constant tau, are in `margins`.
 """
 
 from math import ceil, exp, inf, sqrt
@@ -82,7 +83,7 @@ def type2_bound(
     4 phi(1) tau / ((1 - epsilon) alpha sqrt(N-)) + 2 tau / sqrt(N+).
 
     Give `p` if the class sizes were random, for the slides' probability; otherwise it is
-    1 - 2 delta.
+    1 - 2 delta, less 2 delta / M for `DRAWN`.
     """
     _check_assumption(alpha, epsilon)
     if min(n_protected, n_other) <= 0:
@@ -91,7 +92,7 @@ def type2_bound(
     value = 4 * phi_1 * t / ((1 - epsilon) * alpha * sqrt(n_protected)) + 2 * t / sqrt(n_other)
     unlucky = 0 if p is None else _too_few(n_protected + n_other, 1 - checks.fraction(p, "p"))
     applies = n_protected >= oracle_rows(alpha, epsilon, n_base, delta, surrogate)
-    return Bound(value, _both_classes(delta, surrogate) * (1 - unlucky), bool(applies))
+    return Bound(value, _both_classes(n_base, delta, surrogate) * (1 - unlucky), bool(applies))
 
 
 def type2_bound_in_n(
@@ -109,7 +110,7 @@ def type2_bound_in_n(
     terms: dict = {"alpha": alpha, "epsilon": epsilon, "n_base": n_base, "delta": delta}
     value = type2_bound(n * (1 - p) / 2, n * p / 2, surrogate=surrogate, **terms).value
     unlucky = _too_few(n, 1 - p) + _too_few(n, p)
-    return Bound(value, max(_both_classes(delta, surrogate) - unlucky, 0.0), applies)
+    return Bound(value, max(_both_classes(n_base, delta, surrogate) - unlucky, 0.0), applies)
 
 
 def tighter_type2_bound(
@@ -132,7 +133,8 @@ def tighter_type2_bound(
     _check_assumption(alpha, epsilon)
     phi, nu0 = get_surrogate(surrogate), (1 - epsilon) * alpha
     nu, noise = (2 * margin(n, n_base, delta, phi, constraint) for n in (n_protected, n_other))
-    return Bound((phi.ceiling - phi.floor) * nu / nu0 + noise, _both_classes(delta, phi), nu <= nu0)
+    value = (phi.ceiling - phi.floor) * nu / nu0 + noise
+    return Bound(value, _both_classes(n_base, delta, phi), nu <= nu0)
 
 
 def gamma(model: VoteModel, alpha: float, surrogate: Phi = "hinge") -> float:
@@ -240,9 +242,13 @@ def least_scenarios(alpha: float, n_free: int, delta: float) -> int:
     return n_free + int(nbinom.isf(checks.fraction(delta, "delta"), n_free, alpha))
 
 
-def _both_classes(delta: float, surrogate: Phi) -> float:
-    """The chance that every estimate is within its margin, in both classes and both directions."""
-    return max(1 - (4 if surrogate == DRAWN else 2) * delta, 0.0)
+def _both_classes(n_base: int, delta: float, surrogate: Phi) -> float:
+    """The chance that the estimates which the proof uses are within their margins, in both classes.
+
+    The margin of `DRAWN` looks one way. Only one vote must be covered the other way, at delta / M.
+    """
+    other_way = delta / n_base if surrogate == DRAWN else 0
+    return max(1 - 2 * (delta + other_way), 0.0)
 
 
 def _check_assumption(alpha: float, epsilon: float) -> None:

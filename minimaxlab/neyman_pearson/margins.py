@@ -2,6 +2,9 @@
 
 M = `n_base` base classifiers, fixed before the sample is seen, vote on N = `n_protected` rows.
 Each margin is tau / sqrt(N), and fails on at most a share delta of samples.
+
+For `DRAWN` this is Hoeffding's margin. The exact limits of `drawn` replace it in a fit, and never
+take off more, so a vote that passes with the margin passes with them too.
 """
 
 from math import floor, log, sqrt
@@ -67,7 +70,8 @@ def least_protected_rows(
 ) -> int:
     """The least N at which alpha - margin is above the surrogate's floor.
 
-    It is enough if one base classifier is the constant -1; otherwise more may be needed.
+    It is enough if one base classifier is the constant -1; otherwise more may be needed. A
+    drawn vote on exact limits can do with far fewer.
 
     >>> [least_protected_rows(0.1, 10, 0.05, *kind) for kind in [(), ("hinge", "tight"), (DRAWN,)]]
     [19173, 1199, 265]
@@ -105,7 +109,7 @@ def constraint_level(
         )
     needed = least_protected_rows(alpha, n_base, delta, surrogate, constraint)
     if n_protected < needed:
-        kind = "drawn vote" if surrogate == DRAWN else f"{constraint} constraint"
+        kind = "drawn vote's margin" if surrogate == DRAWN else f"{constraint} constraint"
         raise InfeasibleError(
             f"The {kind} at alpha = {alpha:g} needs at least {needed:,} protected rows "
             f"(M = {n_base}, delta = {delta:g}), but has {n_protected:,}."

@@ -9,8 +9,9 @@ from joblib import Parallel, delayed
 from minimaxlab import checks
 from minimaxlab.checks import Array, InfeasibleError, Seed
 from minimaxlab.minimax.confidence import binomial_limits
-from minimaxlab.neyman_pearson.margins import constraint_level
-from minimaxlab.neyman_pearson.surrogates import Surrogate
+from minimaxlab.neyman_pearson.drawn import exact_limits, solve_drawn
+from minimaxlab.neyman_pearson.margins import GUARANTEED, constraint_level
+from minimaxlab.neyman_pearson.surrogates import DRAWN, Surrogate
 from minimaxlab.neyman_pearson.vote_model import ZERO_ONE, VoteModel, class_sizes
 from minimaxlab.progress import progress
 from minimaxlab.records import Record
@@ -82,15 +83,23 @@ def simulate_votes(
     `n` is a number of independent rows with P(Y = +1) = `p`, or fixed sizes (N-, N+). The other
     settings are those of `NPVoteClassifier`, with `surrogate=DRAWN` for its randomized vote. The
     cost does not depend on `n`.
+
+    A drawn vote is held to exact limits. Those need errors that can be counted, so if some vote
+    is neither -1 nor +1, it is held to Hoeffding's margin.
     """
+    is_exact = surrogate == DRAWN and constraint in GUARANTEED and (abs(model.patterns) == 1).all()
 
     def trial(rng: np.random.Generator) -> tuple[float, float]:
         n_protected, n_other = n if isinstance(n, tuple | list) else class_sizes(n, p, rng)
         sample = model.sample(n_protected, n_other, rng)
-        level = constraint_level(
-            alpha, n_protected, model.n_base, delta, surrogate, constraint, relaxation
-        )
-        weights = sample.solve(level, surrogate).weights
+        if is_exact:
+            type1, type2 = sample.base_errors()
+            misses = (n_protected * type1).round()
+            limits = exact_limits(misses, n_protected, delta, model.is_always_protected)
+            weights = solve_drawn(limits, type2, alpha).weights
+        else:
+            terms = model.n_base, delta, surrogate, constraint, relaxation
+            weights = sample.solve(constraint_level(alpha, n_protected, *terms), surrogate).weights
         if surrogate == ZERO_ONE:
             return model.errors(weights)
         return model.surrogate_errors(weights, surrogate)

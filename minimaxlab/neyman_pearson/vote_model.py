@@ -1,7 +1,7 @@
 """A population in which the base classifiers show finitely many patterns of votes."""
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from minimaxlab import checks
 from minimaxlab.checks import Array, InfeasibleError, Seed
@@ -54,6 +54,15 @@ class VoteModel(Record):
     @property
     def n_base(self) -> int:
         return self.patterns.shape[1]
+
+    @property
+    def is_always_protected(self) -> NDArray[np.bool_]:
+        """Which base classifiers say -1 on every pattern, even those of probability 0."""
+        return (self.patterns == -1).all(axis=0)
+
+    def base_errors(self) -> tuple[Array, Array]:
+        """(R-, R+) of each base classifier alone."""
+        return self.protected @ (self.patterns >= 0), self.other @ (self.patterns <= 0)
 
     def errors(self, weights: ArrayLike) -> tuple[float, float]:
         """(R-, R+) of the vote with these weights."""

@@ -85,7 +85,7 @@ def figures_of(line):
     return {name.strip(): float(x) for name, x in re.findall(r"[:,] ([a-z ]+) ([\d.]*\d)", line)}
 
 
-@pytest.mark.parametrize("n", [557, 2000, 30_000])
+@pytest.mark.parametrize("n", [100, 557, 2000, 30_000])
 def test_every_guarantee_holds_and_a_margin_of_zero_does_not(n):
     lines = ml.explore.compare_guarantees().set(n=n).summary.splitlines()
     violations, false_alarms = map(figures_of, lines[:2])
@@ -123,6 +123,15 @@ def test_the_drawn_votes_numbers():
     assert exercise("summed_and_drawn").answer == pytest.approx([0.06, 0.174, 0.087])
     rows = ml.bounds.least_protected_rows(0.1, 50, 0.01, ml.DRAWN)
     assert exercise("rows_for_the_drawn_vote").answer == rows
+
+
+def test_the_stump_with_no_misses_gets_that_weight_from_the_classifier():
+    X, y = np.repeat([[0], [1]], 30, axis=0), np.repeat([0, 1], 30)
+    bases = [lambda X: -1, lambda X: X[:, 0] > 0, *[lambda X: X[:, 0] > -1] * 8]
+    model = ml.NPVoteClassifier(bases, alpha=0.1, randomized=True).fit(X, y)
+    limit, weight = exercise("a_stump_with_no_misses").answer
+    assert binom.pmf(0, 30, limit) == pytest.approx(0.05 / 9)
+    assert model.weights_[1] == pytest.approx(weight)
 
 
 def test_a_pair_of_real_valued_classifiers_can_beat_both():

@@ -54,6 +54,16 @@ def test_the_planner_on_other_sizes(m, mean):
     assert f"error is {mean}" in summary
 
 
+def test_the_planner_gives_the_rows_from_which_a_stump_can_have_all_the_weight():
+    def weight(m):
+        X, y = np.repeat([[0], [1]], m, axis=0), np.repeat([0, 1], m)
+        bases = [lambda X: -1, *[lambda X: X[:, 0] > 0] * 9]
+        return 1 - ml.NPVoteClassifier(bases, alpha=0.1, randomized=True).fit(X, y).weights_[0]
+
+    assert "50 for a drawn vote" in ml.explore.sample_size_planner().summary
+    assert weight(49) < weight(50) == 1
+
+
 def test_the_planner_explains_too_few_rows():
     assert "at least 29" in ml.explore.sample_size_planner(28).summary
 

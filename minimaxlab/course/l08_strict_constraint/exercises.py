@@ -70,6 +70,11 @@ def _drawn_rows(log_term: float, factor: float = 1 / 2) -> float:
     return factor * log_term / 0.1**2
 
 
+def a_stump_with_no_misses(share: float = 0.05 / 9) -> list[float]:
+    limit = 1 - share ** (1 / 30)
+    return [limit, min(0.1 / limit, 1)]
+
+
 ALL = [
     CodeExercise(
         name="vote_surrogate_errors",
@@ -208,6 +213,27 @@ ALL = [
         explanation=r"$N^- > \log 5000 / (2 \times 0.1^2) = 425.9$. With $M = 10$ and "
         r"$\delta = 0.05$ it was 265. So $M$ and $\delta$, which sit inside a logarithm, are "
         r"cheap. Halving $\alpha$ multiplies the rows by four.",
+    ),
+    NumberExercise(
+        name="a_stump_with_no_misses",
+        solve=a_stump_with_no_misses,
+        tolerance=0.002,
+        mistakes=[
+            Mistake([0, 1], "No miss in the sample is not no miss ever. Only the constant gets 0."),
+            Mistake(a_stump_with_no_misses(0.05), "Nine stumps share δ, so each gets a ninth."),
+            Mistake(
+                a_stump_with_no_misses(0.05 / 10),
+                "The constant's limit cannot fail, so it takes no share of δ: divide by 9.",
+            ),
+            Mistake([0.297, 0.337], "That is Hoeffding's margin. The exact limit is smaller."),
+        ],
+        hints=[
+            r"With no misses, the limit solves $(1 - U)^{30} = \delta'$.",
+            r"The constant adds nothing to $\sum_j \lambda_j U_j$, which may be as large as 0.1.",
+        ],
+        explanation=r"$U = 1 - (0.05 / 9)^{1/30} = 0.159$. That is above $\alpha$, so the stump "
+        r"cannot have all the weight, but only $0.1 / 0.159 = 0.629$. From 50 rows on, a stump "
+        "with no misses can have it all.",
     ),
     Question(
         name="a_surrogate_that_aggregates",

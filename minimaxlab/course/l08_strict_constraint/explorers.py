@@ -30,6 +30,7 @@ from minimaxlab.course.kit.words import MARGINS, corner_names, in_brackets
 from minimaxlab.course.l08_strict_constraint.ridges import RIDGE_KEY, draw_ridge, name_rows
 from minimaxlab.course.l08_strict_constraint.training_sets import (
     N_RUNS,
+    drawn_weights,
     hinge_errors,
     hinge_weights,
     summed_errors,
@@ -40,7 +41,7 @@ from minimaxlab.datasets.synthetic import TEST_NAMES, independent_tests
 from minimaxlab.neyman_pearson import bounds
 from minimaxlab.neyman_pearson.margins import Phi
 from minimaxlab.neyman_pearson.scenarios import Scenarios
-from minimaxlab.neyman_pearson.surrogates import DRAWN, SURROGATES, Surrogate, get_surrogate
+from minimaxlab.neyman_pearson.surrogates import SURROGATES, Surrogate, get_surrogate
 from minimaxlab.neyman_pearson.vote_model import VoteModel
 
 SIZES = [557, 3000, 10_000, 30_000, 100_000, 300_000, 10**6, 10**7, 10**8]
@@ -246,23 +247,22 @@ def compare_guarantees(population: GaussianModel | None = None, delta: float = 0
     normal = GaussianModel([3]) if population is None else population
     model = normal.stumps()
 
-    def vote(phi: Phi, constraint: str, n: int, alpha: float) -> Array:
-        level = bounds.constraint_level(alpha, n, model.n_base, delta, phi, constraint)
-        if phi == DRAWN:
-            return hinge_errors(model, hinge_weights(model, n, 2 * level)) / 2
+    def summed(constraint: str, n: int, alpha: float) -> Array:
+        level = bounds.constraint_level(alpha, n, model.n_base, delta, "hinge", constraint)
         return summed_errors(model, hinge_weights(model, n, level))
 
     methods: dict[str, Callable[[int, float], Array]] = {
-        "no margin": partial(vote, DRAWN, "empirical"),
-        "drawn": partial(vote, DRAWN, "tight"),
-        "tight": partial(vote, "hinge", "tight"),
-        "general": partial(vote, "hinge", "strict"),
+        "no margin": lambda n, alpha: hinge_errors(model, hinge_weights(model, n, 2 * alpha)) / 2,
+        "drawn": lambda n, alpha: hinge_errors(model, drawn_weights(model, n, alpha, delta)) / 2,
+        "tight": partial(summed, "tight"),
+        "general": partial(summed, "strict"),
         "threshold": partial(threshold_errors, normal, delta=delta),
     }
     figure, (first, second) = new_figure(2, height=4.0, sharey=True)
     for axes in (first, second):
         name_rows(
-            axes, ["drawn, no margin", "drawn", "summed, tight", "summed, general", "threshold"]
+            axes,
+            ["drawn, no margin", "drawn, limits", "summed, tight", "summed, general", "threshold"],
         )
     first.set(xlim=(0, 0.3), xlabel="true type I error")
     second.set(xlim=(0, 1), xlabel="true type II error")

@@ -7,6 +7,7 @@ from minimaxlab import checks
 from minimaxlab.checks import Array, Seed
 from minimaxlab.datasets import GaussianModel
 from minimaxlab.neyman_pearson.convex import two_weight_program
+from minimaxlab.neyman_pearson.drawn import exact_limits
 from minimaxlab.neyman_pearson.order_statistics import threshold_rank
 from minimaxlab.neyman_pearson.surrogates import hinge
 from minimaxlab.neyman_pearson.vote_model import VoteModel
@@ -16,12 +17,15 @@ N_RUNS = 1000
 
 def hinge_weights(model: VoteModel, n: int, level: float, random_state: Seed = 0) -> Array:
     """The hinge program's solution at `level`, a row for each training set that has one."""
-    rng = np.random.RandomState(checks.seed(random_state))  # the same counts in every numpy
-    n = checks.count(n, "n")
-    usage = rng.multinomial(n, model.protected, N_RUNS) @ hinge(model.patterns) / n
-    costs = rng.multinomial(n, model.other, N_RUNS) @ hinge(-model.patterns) / n
-    weights = two_weight_program(costs, usage, level)
-    return weights[~np.isnan(weights).any(axis=1)]
+    usage, costs = _hinge_totals(model, n, random_state)
+    return _feasible(two_weight_program(costs / n, usage / n, level))
+
+
+def drawn_weights(model: VoteModel, n: int, alpha: float, delta: float) -> Array:
+    """The same for the drawn vote, on exact limits. The base classifiers say -1 or +1."""
+    misses, false_alarms = _hinge_totals(model, n, 0) / 2
+    limits = exact_limits(misses, n, delta, model.is_always_protected)
+    return _feasible(two_weight_program(false_alarms / n, limits, alpha))
 
 
 def hinge_errors(model: VoteModel, weights: Array) -> Array:
@@ -41,3 +45,15 @@ def threshold_errors(population: GaussianModel, n: int, alpha: float, delta: flo
     k = threshold_rank(n, alpha, delta)
     type1 = beta.rvs(n - k + 1, k, size=N_RUNS, random_state=np.random.default_rng(0))
     return np.array(population.threshold_errors(norm.isf(type1)))
+
+
+def _hinge_totals(model: VoteModel, n: int, random_state: Seed) -> Array:
+    """Each base classifier's hinge costs, summed over each class's rows: 2 x runs x M."""
+    rng = np.random.RandomState(checks.seed(random_state))  # the same counts in every numpy
+    n = checks.count(n, "n")
+    protected, other = (rng.multinomial(n, p, N_RUNS) for p in (model.protected, model.other))
+    return np.array([protected @ hinge(model.patterns), other @ hinge(-model.patterns)])
+
+
+def _feasible(weights: Array) -> Array:
+    return weights[~np.isnan(weights).any(axis=1)]

@@ -230,7 +230,7 @@ ALL = [
         ],
         hints=[r"$2 d^- / 0.1 = 0.1$ gives $d^-$. Then solve the margin's formula for $N^-$."],
         explanation=r"$d^- = 0.005$, so $N^- = \log 200 / (2 \times 0.005^2)$, about 106,000. The "
-        "cap alone needed 265 rows. It is the promise about false alarms that is dear.",
+        "cap alone needs very few rows. It is the promise about the excess that is dear.",
     ),
     Question(
         name="printed_t1_stays",

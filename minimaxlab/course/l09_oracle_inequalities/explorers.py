@@ -38,7 +38,7 @@ TIGHTER: dict = {"color": GREY, "linestyle": "-.", "linewidth": 1.8}
 GUIDE: dict = {"color": INK, "linestyle": ":", "linewidth": 1.4}
 SIZES = [10**power for power in range(4, 11)]
 OTHER_SHARES = [0.15, 0.5, 0.85, 0.99]
-LEAST_SHOWN = 1e-5  # a logarithmic axis has no zero, so a smaller excess is drawn here
+LEAST_SHOWN = 1e-6  # a logarithmic axis has no zero, so a smaller excess is drawn here
 
 
 @styled

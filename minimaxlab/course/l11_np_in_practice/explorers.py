@@ -30,7 +30,6 @@ from minimaxlab.course.kit.style import (
 from minimaxlab.course.kit.words import as_set
 from minimaxlab.datasets import load_spambase
 from minimaxlab.neyman_pearson import bounds
-from minimaxlab.neyman_pearson.margins import Phi
 from minimaxlab.neyman_pearson.order_statistics import (
     least_held_out,
     mean_type1,
@@ -38,7 +37,6 @@ from minimaxlab.neyman_pearson.order_statistics import (
     violation_probability,
 )
 from minimaxlab.neyman_pearson.roc import NPBand
-from minimaxlab.neyman_pearson.surrogates import DRAWN
 
 SIZES = [10, 20, 30, 59, 100, 200, 379, 557, 1000, 2000, 5000, 10_000, 100_000]
 WIDEST = 3  # the planner draws errors as multiples of alpha, up to this
@@ -48,15 +46,13 @@ WIDEST = 3  # the planner draws errors as multiples of alpha, up to this
 def sample_size_planner(n_held_out: int = 100, n_base: int = 10) -> Explorer:
     """How much of the level α can be spent, with so many held-out protected rows?
 
-    Pass your own number of rows. For comparison, two curves give the level that a vote of `n_base`
-    base classifiers is held to.
+    Pass your own number of rows. For comparison, two curves give the largest sample error that
+    a vote may have. One of its `n_base` base classifiers is the constant -1.
     """
     sizes = sorted({*SIZES, checks.count(n_held_out, "n_held_out")})
     grid = np.union1d(np.geomspace(10, 10**6, 40).round().astype(int), sizes)
-    votes: dict[str, tuple[Phi, dict]] = {
-        "drawn vote": (DRAWN, {"color": GREY, "linestyle": "-."}),
-        "general margin": ("hinge", {"color": GREY, "linestyle": ":"}),
-    }
+    n_stumps = max(checks.count(n_base, "n_base") - 1, 1)
+    drawn, general = ({"color": GREY, "linestyle": style} for style in ("-.", ":"))
 
     figure, (spread, growth) = new_figure(2, height=3.6)
     spread.set(xlim=(0, WIDEST), ylim=(0, 1.08), yticks=[], ylabel="density over samples")
@@ -69,20 +65,23 @@ def sample_size_planner(n_held_out: int = 100, n_base: int = 10) -> Explorer:
     growth.axhline(1, **LEVEL_LINE)
     spread.axvline(1, **LEVEL_LINE, zorder=3)
     entries = {"order statistic": {"color": NP}, "violations": area(INK, 0.8)}
-    legend(figure, entries | {name: line for name, (_, line) in votes.items()})
+    legend(figure, entries | {"drawn vote": drawn, "general margin": general})
 
     @cache
-    def mean_errors(alpha: float, delta: float) -> tuple[Array, Array]:
+    def safe_ranks(alpha: float, delta: float) -> tuple[Array, Array]:
         enough = np.unique(grid.clip(min=least_held_out(alpha, delta)))
-        return enough, mean_type1(enough, [threshold_rank(m, alpha, delta) for m in enough]) / alpha
+        return enough, np.array([threshold_rank(m, alpha, delta) for m in enough])
 
     def draw(m: int, alpha: float, delta: float) -> str:
-        growth.plot(*mean_errors(alpha, delta), color=NP)
-        needs = [least_held_out(alpha, delta)]
-        for phi, line in votes.values():
-            needs.append(bounds.least_protected_rows(alpha, n_base, delta, phi))
-            rows = np.geomspace(needs[-1], max(needs[-1], grid[-1]), 30)
-            growth.plot(rows, 1 - bounds.tau(n_base, delta, phi) / rows**0.5 / alpha, **line)
+        rows, ranks = safe_ranks(alpha, delta)
+        growth.plot(rows, mean_type1(rows, ranks) / alpha, color=NP)
+        # A stump's limit is within alpha if it misses no more rows than lie above a safe rank.
+        rows, ranks = safe_ranks(alpha, delta / n_stumps)
+        growth.plot(rows, (1 - ranks / rows) / alpha, **drawn)
+        needs = [least_held_out(alpha, share) for share in (delta, delta / n_stumps)]
+        needs.append(bounds.least_protected_rows(alpha, n_base, delta))
+        rows = np.geomspace(needs[-1], max(needs[-1], grid[-1]), 30)
+        growth.plot(rows, 1 - bounds.tau(n_base, delta) / rows**0.5 / alpha, **general)
         k = threshold_rank(m, alpha, delta) if m >= needs[0] else m
         multiples = np.union1d(np.linspace(0, WIDEST, 301), np.linspace(0.85, 1.05, 101))
         density = beta.pdf(alpha * multiples, m - k + 1, k)
@@ -97,7 +96,7 @@ def sample_size_planner(n_held_out: int = 100, n_base: int = 10) -> Explorer:
             f"{advice} rank k = {k:,} of m = {m:,}. "
             f"The chance of a violation is {violation_probability(m, k, alpha):.3f}.\n"
             f"The mean type I error is {mean_type1(m, k):.3f}, against α = {as_set(alpha)}.\n"
-            "Fewest rows: {:,} here, {:,} for the drawn vote, {:,} with the general margin."
+            "Fewest rows: {:,} here, {:,} for a drawn vote's stump, {:,} with the general margin."
         ).format(*needs)
 
     controls = {

@@ -77,12 +77,17 @@ ALL = [
                 "With 10 base classifiers, the tight margin is below 0.1 only from 1,199 rows "
                 "(lesson 8).",
             ),
-            Mistake("c", "The drawn vote needs 265 rows at this level (lesson 8)."),
+            Mistake(
+                "c",
+                "Hoeffding's margin is below 0.1 only from 265 rows. The drawn vote would need "
+                "exact limits in its place (lesson 8).",
+            ),
             Mistake("d", "One fixed score and one threshold need only 29 rows (lesson 11)."),
         ],
         hints=["How many protected rows does each method need at α = 0.1?"],
         explanation="A margin must cover ten classifiers, by a bound that is loose at small "
-        "error rates. The threshold covers one score, by the exact binomial law.",
+        "error rates. The threshold covers one score, by the exact binomial law. A drawn vote "
+        "on exact limits uses that law too, and could also promise the cap.",
     ),
     ChoiceExercise(
         name="more_rows_and_more_voters",
