@@ -1,13 +1,18 @@
 """A chance constraint whose uncertain quantity takes finitely many values, with known chances."""
 
+from bisect import bisect
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.optimize import linprog
+from scipy.special import comb
+from scipy.stats import binom
 
 from minimaxlab import checks
 from minimaxlab.checks import Array, InfeasibleError, Seed
 from minimaxlab.minimax.programs import over_simplex
+from minimaxlab.neyman_pearson.bounds import least_scenarios
 from minimaxlab.neyman_pearson.chance import ChanceSolution, Objective, solve_chance_constrained
 from minimaxlab.neyman_pearson.convex import Weights
 from minimaxlab.neyman_pearson.surrogates import Surrogate, get_surrogate
@@ -133,6 +138,25 @@ class Scenarios(Record):
             rows.append(np.r_[0 * costs, np.where(is_excused, 1, -1)])
             limits.append(is_excused.sum() - 1)
 
+    def solve_discarding(
+        self, costs: ArrayLike, counts: ArrayLike, alpha: float, delta: float
+    ) -> Weights:
+        """The cheapest weights that fail in at most `droppable_draws` of the draws in `counts`.
+
+        They have P(F > 0) <= alpha on 1 - delta of samples, if the draws are independent, some
+        weights never fail, and the cheapest weights are always unique. `probabilities` is not
+        used. The best draws to drop are found by `solve_exact`, which is slow with many scenarios.
+
+        >>> storm = Scenarios([[-1, -1], [-1, 1]], [0.95, 0.05])
+        >>> [storm.solve_discarding([1, 0], [100 - m, m], 0.1, 0.05) for m in (4, 5)]
+        [array([0., 1.]), array([0.5, 0.5])]
+        """
+        counts = checks.non_negative(counts, "counts", 1)
+        checks.refuse(counts % 1 != 0, counts, "counts", "give numbers of draws")
+        seen = Scenarios(self.values, checks.row_shares(counts, len(self.values), "counts"))
+        n = int(counts.sum())
+        return seen.solve_exact(costs, droppable_draws(n, max(self.size - 1, 1), alpha, delta) / n)
+
     def solve_convexified(
         self, objective: Objective, alpha: float, surrogate: str | Surrogate = "hinge"
     ) -> ChanceSolution:
@@ -165,6 +189,36 @@ def _cheapest(costs: Array, values: Array) -> Weights | None:
         costs, values, np.zeros(len(values)), [np.ones(len(costs))], [1], options=TIGHT
     )
     return result.x.clip(min=0) + 0.0 if result.success else None
+
+
+def discarding_bound(n: int, n_dropped: int, n_free: int, alpha: float) -> float:
+    """A bound on the share of samples with P(F > 0) > alpha, if up to r of n draws are dropped.
+
+    Campi and Garatti's term for j is for a solution that fails in exactly j draws. Draws that tie
+    can leave j below r, so the terms are added up. With one variable, the last is enough.
+
+    >>> round(discarding_bound(46, 0, 2, 0.1), 3), round(discarding_bound(100, 4, 1, 0.1), 3)
+    (0.048, 0.024)
+    """
+    n, r = checks.count(n, "n", 0), checks.count(n_dropped, "n_dropped", 0)
+    k, alpha = checks.count(n_free, "n_free"), checks.fraction(alpha, "alpha")
+    j = np.arange(r if k == 1 else 0, r + 1)
+    ways, chances = comb(j + k - 1, j), binom.cdf(j + k - 1, n, alpha)
+    return float(min(ways @ chances, 1)) if ways[-1] < 1e300 else 1.0  # past that, floats fail
+
+
+def droppable_draws(n: int, n_free: int, alpha: float, delta: float) -> int:
+    """The largest r whose `discarding_bound` is at most delta.
+
+    >>> [droppable_draws(n, 2, 0.1, 0.05) for n in (46, 200, 1000)]
+    [0, 8, 67]
+    """
+    if (n := checks.count(n, "n", 0)) < (needed := least_scenarios(alpha, n_free, delta)):
+        raise InfeasibleError(
+            f"alpha = {alpha:g} and delta = {delta:g} need at least {needed:,} draws, even with "
+            f"none dropped, but there are {n:,}. Raise alpha or delta, or draw more."
+        )
+    return bisect(range(1, n), delta, key=lambda r: discarding_bound(n, r, n_free, alpha))
 
 
 def objective_range(objective: Objective, size: int) -> float:

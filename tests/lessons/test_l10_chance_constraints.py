@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 import minimaxlab as ml
+from minimaxlab.course.l10_chance_constraints.explorers import _remembered_outcomes
 from minimaxlab.datasets.synthetic import INTEREST_LOST, reserve_fund
 from minimaxlab.exercises import exercise
-from minimaxlab.neyman_pearson.scenarios import Scenarios
+from minimaxlab.neyman_pearson.scenarios import Scenarios, discarding_bound, droppable_draws
 
 STORM = Scenarios([[-1, -1, -1], [-1, 1, 1]], [0.8, 0.2])
 
@@ -96,3 +97,31 @@ def test_problems_that_cannot_be_drawn_are_refused():
         ml.explore.cost_of_caution(Scenarios([[0, 1]], [1]), [1, 0])
     with pytest.raises(ValueError, match="3 weights"):
         ml.explore.three_feasible_sets(Scenarios([[0, 1]], [1]), [1, 0])
+
+
+def test_the_worked_example_of_dropping():
+    chances = [discarding_bound(100, r, 1, 0.1) for r in (4, 5, 10)]
+    assert chances == pytest.approx([0.024, 0.058, 0.583], abs=0.0005)
+    assert exercise("draws_to_drop").check(lambda *case: droppable_draws(*case)).passed
+
+
+def test_dropping_makes_more_draws_cheaper_and_keeping_makes_them_dearer():
+    explorer = ml.explore.scenario_trials()
+
+    def costs(drop):
+        summaries = (explorer.set(n=n, drop=drop).summary for n in (46, 200, 1000, 5000))
+        return [float(re.search(r"cost is (\S+),", summary)[1]) for summary in summaries]
+
+    assert costs(False) == pytest.approx([1.51, 1.8, 1.875, 1.875], abs=0.02)
+    assert costs(True) == pytest.approx([1.51, 1.27, 0.77, 0], abs=0.02)
+
+
+@pytest.mark.parametrize("copies", [1, 3])
+def test_the_explorers_shared_programs_are_each_samples_own(copies):
+    fund = reserve_fund()
+    fund = Scenarios(fund.values.repeat(copies, axis=0), fund.probabilities.repeat(copies))
+    outcome = _remembered_outcomes(fund, np.array(INTEREST_LOST))
+    for seed, n in enumerate([100, 1000] * 15):
+        counts = fund.sample(n, seed)
+        cost = fund.solve_discarding(INTEREST_LOST, counts, 0.1, 0.05) @ INTEREST_LOST
+        assert outcome(counts, droppable_draws(n, 2, 0.1, 0.05))[1] == pytest.approx(cost)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+from scipy import special, stats
 
 from minimaxlab.checks import Array
 from minimaxlab.course.kit.exercise.code import CodeExercise
@@ -46,6 +47,42 @@ def _with_margin(wrong: Callable[[int, int, float], float]) -> Callable:
     return lambda samples, weights, alpha, delta: (
         alpha - wrong(len(samples), len(weights), delta) - (1 + samples @ weights).mean()
     )
+
+
+def draws_to_drop(n: int, k: int, alpha: float, delta: float) -> int:
+    from math import comb
+
+    total, j = 0.0, 0
+    while True:
+        tail = sum(comb(n, i) * alpha**i * (1 - alpha) ** (n - i) for i in range(j + k))
+        total += comb(j + k - 1, j) * tail
+        if total > delta:
+            return j - 1
+        j += 1
+
+
+def _drop_cases() -> list[tuple]:
+    return [
+        (20, 2, 0.4, 0.2),
+        (46, 2, 0.1, 0.05),
+        (60, 3, 0.3, 0.1),
+        (100, 2, 0.3, 0.2),
+        (200, 2, 0.1, 0.05),
+        (300, 5, 0.2, 0.01),
+        (500, 2, 0.1, 0.05),
+    ]
+
+
+def _dropping_by(bound: Callable[[Array, Array], Array]) -> Callable:
+    """The largest r by a wrong bound, which is made from each j's coefficient and its tail."""
+
+    def answer(n: int, k: int, alpha: float, delta: float) -> int:
+        ways = special.comb(np.arange(n) + k - 1, k - 1)
+        return (
+            int((bound(ways, stats.binom.cdf(np.arange(n) + k - 1, n, alpha)) <= delta).sum()) - 1
+        )
+
+    return answer
 
 
 MARGIN = margin(10**8, 2, 0.05)  # of the counterexample
@@ -209,6 +246,37 @@ ALL = [
         hints=[r"With one free variable, the bound is the chance of no success: $(1 - \alpha)^n$."],
         explanation=r"$0.95^n \le 0.01$ from $n = 90$. Lesson 11 meets the same formula for a "
         "threshold, which is one free variable too.",
+    ),
+    CodeExercise(
+        name="draws_to_drop",
+        solve=draws_to_drop,
+        cases=_drop_cases,
+        mistakes=[
+            Mistake(
+                _dropping_by(lambda ways, tails: ways * tails),
+                "You test the last term alone, which is for a solution that fails in exactly r "
+                "draws. It may fail in fewer, so add up the terms from 0 to r.",
+            ),
+            Mistake(
+                _dropping_by(lambda ways, tails: tails.cumsum()),
+                "The factor comb(j + k - 1, j) is missing. It pays for choosing the draws to drop.",
+            ),
+            Mistake(
+                lambda *case: draws_to_drop(*case) + 1,
+                "That is the first r whose sum is above δ. Return the one before it.",
+            ),
+            Mistake(
+                lambda n, k, alpha, delta: int(alpha * n),
+                "Dropping a share α of the draws leaves no room for a lucky sample. Use the bound.",
+            ),
+        ],
+        hints=[
+            "The chance of exactly i successes is `comb(n, i) * alpha**i * (1 - alpha)**(n - i)`. "
+            "The term for j needs those with i in `range(j + k)`.",
+            "Keep a running total of the terms, and stop when it passes `delta`.",
+        ],
+        explanation="The share r / n is below α, and comes up to it as n grows. The gap does the "
+        "work of a margin, with no surrogate to pay for.",
     ),
     Question(
         name="rescaled_surrogate",

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
+from itertools import product
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from minimaxlab.checks import Array, InfeasibleError
-from minimaxlab.course.kit.controls import ladder, menu, slider
+from minimaxlab.course.kit.controls import ladder, menu, slider, switch
 from minimaxlab.course.kit.explorer import Explorer
 from minimaxlab.course.kit.shapes.level_sets import shade_below
 from minimaxlab.course.kit.shapes.triangle import draw_triangle, grid, to_plane
@@ -27,12 +28,18 @@ from minimaxlab.course.kit.words import MARGINS, corner_names
 from minimaxlab.datasets.synthetic import ASSETS, INTEREST_LOST, reserve_fund
 from minimaxlab.neyman_pearson import bounds
 from minimaxlab.neyman_pearson.chance import Objective, solve_chance_constrained
-from minimaxlab.neyman_pearson.scenarios import ROUNDING, Scenarios, objective_range
+from minimaxlab.neyman_pearson.scenarios import (
+    ROUNDING,
+    Scenarios,
+    discarding_bound,
+    droppable_draws,
+    objective_range,
+)
 from minimaxlab.neyman_pearson.surrogates import SURROGATES
 
 ALPHAS = [percent / 100 for percent in range(1, 21)]
 DRAWS = [10**power for power in range(3, 11)]
-FEW_DRAWS = [5, 10, 20, 46, 100, 200, 500, 1000]
+FEW_DRAWS = [5, 10, 20, 46, 100, 200, 500, 1000, 5000]
 CVAR = "CVaR"
 SET_COLORS = {"robust": GREY, "chance": CLASS_COLORS[0], "convexified": NP}
 
@@ -177,51 +184,87 @@ def cost_of_caution(
 
 
 @styled
-def scenario_trials(scenarios: Scenarios | None = None, costs: ArrayLike | None = None) -> Explorer:
-    """The scenario approach on 1,000 samples: the cheapest weights that survive all n draws."""
+def scenario_trials(
+    scenarios: Scenarios | None = None, costs: ArrayLike | None = None, delta: float = 0.05
+) -> Explorer:
+    """The scenario approach on 1,000 samples: the cheapest weights that survive all n draws.
+
+    Or all but as many as may be dropped at this `delta`, which is none if the draws are few.
+    """
     model, objective = _or_reserve_fund(scenarios, costs)
+    n_free, outcome = model.size - 1, _remembered_outcomes(model, objective)
 
     @cache
-    def survivor(is_seen: tuple[bool, ...]) -> tuple[float, float]:
-        weights = Scenarios(model.values, is_seen).solve_exact(objective, 0)
-        return model.failure_probability(weights).round(9).item(), weights @ objective
-
-    @cache
-    def outcomes(n: int) -> Array:
+    def outcomes(n: int, n_dropped: int) -> Array:
         """2 x 1,000: each solution's true chance of failure, and its cost."""
-        is_seen = np.random.default_rng(0).multinomial(n, model.probabilities, 1000) > 0
-        return np.transpose([survivor(tuple(row)) for row in is_seen.tolist()])
+        samples = np.random.default_rng(0).multinomial(n, model.probabilities, 1000)
+        return np.transpose([outcome(counts, n_dropped) for counts in samples])
 
     figure, (by_n, prices) = new_figure(2, height=3.6)
-    found: dict = {"color": NP, "marker": "o", "markersize": 5}
+    kept: dict = {"color": NP, "marker": "o", "markersize": 5}
+    dropped: dict = {"color": SET_COLORS["chance"], "marker": "s", "markersize": 5}
     limit: dict = {"color": GREY, "linestyle": "--"}
     robust: dict = {"color": INK, "linestyle": ":"}
-    prices.plot(FEW_DRAWS, [outcomes(n)[1].mean() for n in FEW_DRAWS], **found)
-    prices.axhline(robust_cost := survivor(tuple(model.probabilities > 0))[1], **robust)
+    prices.plot(FEW_DRAWS, [outcomes(n, 0)[1].mean() for n in FEW_DRAWS], **kept)
+    prices.axhline(robust_cost := model.solve_exact(objective, 0) @ objective, **robust)
+    prices.plot(FEW_DRAWS[0], np.min(objective))  # so that the axis has room for any cost
     for axes, label in [(by_n, "share of violations"), (prices, "mean cost")]:
         log_axis(axes, "x")
         axes.set(xlim=(FEW_DRAWS[0], FEW_DRAWS[-1]), xlabel="draws n", ylabel=label)
     by_n.set_ylim(-0.02, 1.02)
-    legend(figure, {"1,000 samples": found, "the theorem's bound": limit, "robust cost": robust})
+    prices.set_ylim(prices.get_ylim())
+    legend(figure, {"all kept": kept, "some dropped": dropped, "bound": limit, "robust": robust})
 
-    def draw(n: int, alpha: float) -> str:
-        draws, (failures, paid) = sorted({*FEW_DRAWS, n}), outcomes(n)
-        by_n.plot(draws, [np.mean(outcomes(m)[0] > alpha) for m in draws], **found)
-        by_n.plot(draws, [bounds.scenario_bound(m, model.size - 1, alpha) for m in draws], **limit)
+    def draw(n: int, alpha: float, drop: bool) -> str:
+        draws, enough = sorted({*FEW_DRAWS, n}), bounds.least_scenarios(alpha, n_free, delta)
+        r = {
+            m: droppable_draws(m, n_free, alpha, delta) if drop and m >= enough else 0
+            for m in draws
+        }
+        failures, paid = np.swapaxes([outcomes(m, r[m]) for m in draws], 0, 1)
+        shares, mean_costs, i = (failures > alpha).mean(axis=1), paid.mean(axis=1), draws.index(n)
+        promises = [discarding_bound(m, r[m], n_free, alpha) for m in draws]
+        by_n.plot(draws, shares, **(dropped if drop else kept))
+        by_n.plot(draws, promises, **limit)
+        if drop:
+            prices.plot(draws, mean_costs, **dropped)
         for axes in (by_n, prices):
             axes.axvline(n, color=GREY, linewidth=1)
         return (
-            f"From {n:,} draws, {np.mean(failures > alpha):.1%} of the solutions fail more often "
-            f"than α. The bound is {bounds.scenario_bound(n, model.size - 1, alpha):.1%}.\n"
-            f"Their mean cost is {paid.mean():.3g}, against {robust_cost:.4g} for the robust one."
+            f"From {n:,} draws{f', dropping up to {r[n]:,}' * drop}, {shares[i]:.1%} of the "
+            f"solutions fail more often than α. The bound is {promises[i]:.1%}.\n"
+            f"Their mean cost is {mean_costs[i]:.3g}, against {robust_cost:.4g} for the robust one."
         )
 
-    return Explorer(
-        figure,
-        draw,
-        {"n": ladder("draws n", 46, FEW_DRAWS), "alpha": slider("level α", 0.1, 0.01, 0.2)},
-        alt="The share of violations falls with n, under its bound; the cost rises.",
-    )
+    controls = {
+        "n": ladder("draws n", 46, FEW_DRAWS),
+        "alpha": slider("level α", 0.1, 0.01, 0.2),
+        "drop": switch("drop some draws"),
+    }
+    alt = "Violations stay under their bound. The cost rises with n, unless draws are dropped."
+    return Explorer(figure, draw, controls, alt=alt)
+
+
+def _remembered_outcomes(model: Scenarios, costs: Array) -> Callable[[Array, int], tuple]:
+    """From counts and the draws to drop, to the solution's true chance of failure and its cost.
+
+    The solution depends only on which sets of scenarios could be dropped whole. With few
+    scenarios, that lets thousands of samples share a few programs.
+    """
+    S, known = len(model.values), {}
+    sets = np.array([*product([0, 1], repeat=S)]) if S <= 10 else None
+
+    def outcome(counts: Array, n_dropped: int) -> tuple:
+        if sets is None:
+            key = (*counts.clip(max=n_dropped + 1), n_dropped)
+        else:
+            key = ((sets @ counts <= n_dropped).tobytes(),)
+        if key not in known:
+            weights = Scenarios(model.values, counts).solve_exact(costs, n_dropped / counts.sum())
+            known[key] = model.failure_probability(weights).round(9).item(), weights @ costs
+        return known[key]
+
+    return outcome
 
 
 def _or_reserve_fund(scenarios: Scenarios | None, objective: Any) -> tuple[Scenarios, Any]:

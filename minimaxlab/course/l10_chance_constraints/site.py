@@ -8,5 +8,5 @@ GRIDS = {
         "surrogate": ...,
     },
     "cost_of_caution": {"alpha": [0.05, 0.1, 0.2], "n": ..., "margin": ...},
-    "scenario_trials": {"n": ..., "alpha": [0.01, 0.03, 0.05, 0.1, 0.2]},
+    "scenario_trials": {"n": ..., "alpha": [0.01, 0.03, 0.05, 0.1, 0.2], "drop": ...},
 }
