@@ -1,5 +1,7 @@
 """Minimax when Nature may also move each class's likelihoods, a little."""
 
+from dataclasses import field
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
@@ -7,17 +9,23 @@ from scipy import sparse
 from minimaxlab import checks
 from minimaxlab.checks import Array
 from minimaxlab.minimax.box import Box, box_for
-from minimaxlab.minimax.problem import DiscreteProblem, Risks, Rule
-from minimaxlab.minimax.programs import best_rule, in_units
+from minimaxlab.minimax.problem import DiscreteProblem, Prior, Risks, Rule
+from minimaxlab.minimax.programs import GAP, best_rule, in_units
 from minimaxlab.records import Record
 
 
 class RobustSolution(Record):
-    """The rule with the least risk under the worst prior and the worst likelihoods."""
+    """The rule with the least risk under the worst prior and the worst likelihoods.
+
+    `prior` and `likelihoods` are Nature's side of the saddle point: they give this rule its worst
+    risk, and no rule does better against them.
+    """
 
     rule: Rule  #: T x K decision probabilities
     risk: float  #: that worst risk
     conditional_risks: Risks  #: each class's, under its own worst likelihoods
+    prior: Prior = field(repr=False)  #: least favorable
+    likelihoods: Array = field(repr=False)  #: K x T, and least favorable
 
 
 def table_radii(sizes: ArrayLike, n_profiles: int, delta: float = 0.05) -> Array:
@@ -59,11 +67,17 @@ def solve_robust_minimax(
     With u_kt and top_k for the two maxima, that is linear. So is the worst prior of the box, by
     the same idea: the least, over m, of m + sum_k max(upper_k (W_k - m), lower_k (W_k - m)).
 
+    The multipliers of the two constraints on c_kt add up to the weight that Nature puts on that
+    cost: her prior of class k, times her likelihood of profile t.
+
     Examples
     --------
     >>> game = DiscreteProblem([[0.8, 0.2], [0.4, 0.6]])
     >>> round(13 * solve_robust_minimax(game, [0, 0.1]).risk, 6)
     5.0
+    >>> print(solve_robust_minimax(game, 0.2).likelihoods)
+    [[0.6 0.4]
+     [0.6 0.4]]
     """
     radii, box = _radii(problem, radii), box_for(problem.n_classes, box)
     (unit, _), (K, T) = in_units(problem), problem.likelihoods.shape
@@ -80,11 +94,16 @@ def solve_robust_minimax(
         blocks.append([None, *W_less_m, -sparse.eye_array(K)])
     rows = sparse.block_array(blocks)
     cost = np.arange(rows.shape[1]) >= rows.shape[1] - K - 1  # m + sum_k z_k
-    bounds = [(0, 1)] * (K * T + 2 * K) + [(None, None)] * (K + 1)
-    rule, _ = best_rule(unit, 1.0 * cost, rows, np.zeros(rows.shape[0]), bounds)
-    moved = DiscreteProblem(worst_likelihoods(problem, rule, radii), problem.loss)
-    risks = moved.conditional_risks(rule)
-    return RobustSolution(rule, box.worst_risk(risks), risks)
+    free = [(None, None)] * (rows.shape[1] - T * K)  # a bound would take a part of the multipliers
+    rule, result = best_rule(unit, 1.0 * cost, rows, np.zeros(rows.shape[0]), free)
+    moved = worst_likelihoods(problem, rule, radii)
+    risks = DiscreteProblem(moved, problem.loss).conditional_risks(rule)
+
+    kept, _, added = np.abs(result.ineqlin.marginals[: 3 * K * T]).reshape(3, K, T)
+    prior = (kept + added).sum(axis=1)
+    matters = prior > GAP  # for a class of no weight, any worst move will do
+    moved[matters] = (kept + added)[matters] / prior[matters, None]
+    return RobustSolution(rule, box.worst_risk(risks), risks, prior / prior.sum(), moved)
 
 
 def _radii(problem: DiscreteProblem, radii: ArrayLike) -> Array:

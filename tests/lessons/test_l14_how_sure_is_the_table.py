@@ -4,9 +4,11 @@ import re
 
 import numpy as np
 import pytest
+from matplotlib.axes import Axes
 from scipy.stats import beta
 
 import minimaxlab as ml
+from minimaxlab.course.l14_how_sure_is_the_table.made_up import true_and_counted
 from minimaxlab.exercises import exercise
 
 
@@ -29,6 +31,23 @@ def test_enough_doubt_leaves_a_coin():
         "worst risk is 0.500" in ml.explore.moving_likelihoods().set(first=0.2, second=0.2).summary
     )
     assert ml.explore.moving_likelihoods(ml.datasets.clinic_problem(), ["a", "b"]).error is None
+
+
+def test_the_bars_show_the_classes_alike(monkeypatch):
+    explorer, heights, bar = ml.explore.moving_likelihoods(), [], Axes.bar
+    monkeypatch.setattr(Axes, "bar", lambda *a, **k: heights.append(a[2]) or bar(*a, **k))
+    explorer.set(first=0.2, second=0.2)
+    assert np.array(heights[-3:-1]) == pytest.approx(np.array([[0.6, 0.4]] * 2))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_small_radius_is_a_handicap_and_equal_ones_gain_nothing(seed):
+    _, table = true_and_counted(120, 200, seed)
+    radii = ml.table_radii([3000, 200], 120) / 4
+    handicapped = ml.DiscreteProblem(table.likelihoods, table.loss + radii[:, None])
+    robust, even = (ml.solve_robust_minimax(table, each) for each in (radii, radii.mean()))
+    assert robust.risk == pytest.approx(ml.solve_minimax(handicapped).risk)
+    assert table.conditional_risks(even.rule) == pytest.approx([ml.solve_minimax(table).risk] * 2)
 
 
 def test_four_times_the_rows_halve_the_margin():

@@ -158,6 +158,20 @@ def test_with_no_radius_it_is_minimax_and_nature_keeps_to_hers(seed):
     assert np.abs(moved - problem.likelihoods).sum(axis=1).max() <= 0.2 + 1e-12
 
 
+@pytest.mark.parametrize("seed", range(150))
+def test_the_robust_rule_and_natures_side_are_a_saddle_point(seed):
+    problem, box = random_game(seed)
+    radii = np.random.default_rng(seed).choice([0, 0.03, 0.2, 0.5, 1], problem.n_classes)
+    found, close = ml.solve_robust_minimax(problem, radii, box), 1e-6 * (problem.loss.max() or 1)
+    assert (np.abs(found.likelihoods - problem.likelihoods).sum(axis=1) / 2 <= radii + 1e-7).all()
+    assert (box.lower - 1e-7 <= found.prior).all()
+    assert (found.prior <= box.upper + 1e-7).all()
+    # No rule gets less against her side, and no move of hers gets more against the rule.
+    least = ml.DiscreteProblem(found.likelihoods, problem.loss).bayes_risk(found.prior)
+    worst = list(map(worst_by_program, problem.likelihoods, problem.loss @ found.rule.T, radii))
+    assert [least, box.worst_risk(worst)] == pytest.approx([found.risk] * 2, abs=close)
+
+
 @pytest.mark.parametrize(("radii", "message"), [([0.1] * 3, "one number or 2"), (10, "percent")])
 def test_bad_radii(radii, message):
     with pytest.raises(ValueError, match=message):

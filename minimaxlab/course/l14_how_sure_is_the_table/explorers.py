@@ -67,7 +67,7 @@ def table_and_truth(random_state: int = 0) -> Explorer:
 def moving_likelihoods(
     problem: DiscreteProblem | None = None, names: Sequence[Any] | None = None
 ) -> Explorer:
-    """The robust rule, and how Nature moves each class's likelihoods against it."""
+    """The robust rule, and Nature's least favorable likelihoods: together, a saddle point."""
     if problem is None:
         problem, names = DiscreteProblem([[0.8, 0.2], [0.4, 0.6]]), two_classes(None, names)[1]
         labels: Any = ["clear", "shadow"]
@@ -88,9 +88,8 @@ def moving_likelihoods(
 
     def draw(first: float, second: float) -> str:
         solution = solve_robust_minimax(problem, [first, second])
-        moved = worst_likelihoods(problem, solution.rule, [first, second])
         for k, axes in enumerate(tables):
-            axes.bar(places, moved[k], color=class_color(k))
+            axes.bar(places, solution.likelihoods[k], color=class_color(k))
             axes.plot(places, problem.likelihoods[k], **before)
         chances.bar(places, solution.rule[:, 1], color=MINIMAX)
         chances.plot(places, plain[:, 1], **before)
