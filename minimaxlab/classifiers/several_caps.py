@@ -1,9 +1,12 @@
-"""Caps on the errors of several classes, which all hold together on 1 - delta of samples."""
+"""Caps on the errors of several classes, which a fit breaks on at most delta of all samples."""
 
-from collections.abc import Mapping
-from typing import Any, Self
+from bisect import bisect_left
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy.random import Generator, default_rng
 
 from minimaxlab import checks
 from minimaxlab.checks import Array, InfeasibleError, Seed
@@ -23,14 +26,31 @@ from minimaxlab.minimax.cautious import HeldOut, climb
 from minimaxlab.minimax.confidence import binomial_limits
 from minimaxlab.neyman_pearson.order_statistics import threshold_rank
 
+PARTS = (np.arange(1, 64) / 64) ** 2  # of the way from a refused cap to 1: finest near the cap
+
+
+class FirstStep(NamedTuple):
+    """A fit, as far as the capped classes' sharing out of the rows."""
+
+    held_out: Sample
+    training: Sample
+    evidence: Any
+    policy: Cuts
+    scores: Array  # of the held-out rows
+    limits: Array  # the least caps that allow for the held-out rows that are already lost
+
 
 class NPMulticlassClassifier(CappedClassifier):
     """Any scorer, with a cap on the error of each of several classes.
 
     The capped classes first share out the rows. Each then gives up rows to the uncapped ones, as
-    far as an order statistic of its held-out rows allows, with an equal share of delta. So the
-    chance of a fit that breaks any cap is at most delta. If the held-out rows cannot support the
-    caps, `fit` raises `InfeasibleError`, and says which they could.
+    far as an order statistic of its held-out rows allows, with an equal share of delta. If the
+    held-out rows cannot support the caps, `fit` raises `InfeasibleError`. It first looks for looser
+    caps that do fit, which takes up to seven more fits of the scorer.
+
+    The chance that a fit both succeeds and breaks a cap is at most delta. That is not a confidence
+    of 1 - delta given that it succeeded: where most samples are refused, many of the few fits may
+    break a cap. The caps must be fixed before the rows are seen, and each try spends delta again.
 
     Parameters
     ----------
@@ -40,7 +60,7 @@ class NPMulticlassClassifier(CappedClassifier):
         of that class then goes to its threshold.
     alpha : {label: cap}
         The share of each named class that may be misclassified. A number caps the first class.
-    delta : the chance, over training sets, of breaking any cap
+    delta : the chance, over training sets, that a fit succeeds and breaks a cap
     random_state : int, optional
         Seeds the split, the scorer and the order of ties.
 
@@ -76,20 +96,17 @@ class NPMulticlassClassifier(CappedClassifier):
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         """With `groups`, each cap is on one row of its class, drawn at random from a new group."""
         with self._fitting(X, y, groups) as sample:
-            caps, rng = read_caps(self.alpha, self.classes_), np.random.default_rng(self.seed_)
+            caps, rng = read_caps(self.alpha, self.classes_), default_rng(self.seed_)
             self.caps_ = {self.classes_.tolist()[k]: cap for k, cap in caps.items()}
             delta = checks.fraction(self.delta, "delta") / len(caps)
-            learns = len(caps) > 1 or not is_fixed(self.estimator)  # the offsets learn too
-            held_out, training = part_rows(sample, caps, delta, learns, rng)
+            step = self._first_step(sample, caps, delta, self.seed_, rng)
+            if (step.limits > [*caps.values()]).any():
+                raise InfeasibleError(self._refusal(sample, caps, delta))
 
-            self.evidence_, offsets = self._train(training, np.bincount(held_out.y), caps, delta)
+            held_out, training, self.evidence_, policy, scores, _ = step
             self.estimators_, self.estimator_ = self.evidence_.fitted, self.evidence_.fitted[0]
             self._coins = coins_for(training, self.seed_)
-            policy = uncut(self.evidence_, training, list(caps), offsets)
-
-            scores = self.evidence_.scores(held_out.rows)
             draws = self._coins.independent(held_out.rows.keys, rng)
-            self._require_room(policy, scores, held_out, caps, delta)
             self.policy_ = cut(policy, scores, draws, held_out.y, caps, delta)
             self._summary = of_several_caps(self, held_out, self.policy_.decide(scores, draws))
         return self
@@ -100,14 +117,27 @@ class NPMulticlassClassifier(CappedClassifier):
         draws = self._coins.for_prediction(rows.keys, random_state)
         return self.classes_[self.policy_.decide(self.evidence_.scores(rows), draws)]
 
+    def _first_step(
+        self, sample: Sample, caps: dict[int, float], delta: float, seed: int, rng: Generator
+    ) -> FirstStep:
+        learns = len(caps) > 1 or not is_fixed(self.estimator)  # the offsets learn too
+        held_out, training = part_rows(sample, caps, delta, learns, rng)
+        evidence, offsets = self._train(training, np.bincount(held_out.y), caps, delta, seed)
+        policy = uncut(evidence, training, list(caps), offsets)
+        scores = evidence.scores(held_out.rows)
+        is_lost = policy.leads(scores)[0] != held_out.y
+        sizes, lost = (np.bincount(held_out.y, w)[policy.capped] for w in (None, is_lost))
+        limits = binomial_limits(lost, sizes, delta)[1]
+        return FirstStep(held_out, training, evidence, policy, scores, limits)
+
     def _train(
-        self, training: Sample, n_held_out: Array, caps: dict[int, float], delta: float
+        self, training: Sample, n_held_out: Array, caps: dict[int, float], delta: float, seed: int
     ) -> tuple[Any, Array]:
         """The scorer, and the offsets by which the capped classes share out the rows."""
         if len(caps) == 1 and len(self.classes_) == 2:  # there is nothing to weigh but the lead
-            return fit_ranking(self.estimator, training, self.seed_), np.zeros(1)
+            return fit_ranking(self.estimator, training, seed), np.zeros(1)
         scorer = BLEND if self.estimator is None else self.estimator
-        models, logs = cross_fit(scorer, training, self.seed_)
+        models, logs = cross_fit(scorer, training, seed)
         if not models.scores_each_class:
             raise ValueError(f"The scorer must score each of the {len(self.classes_)} classes.")
         if len(caps) == 1:
@@ -115,21 +145,53 @@ class NPMulticlassClassifier(CappedClassifier):
         rows = HeldOut(np.exp(logs), training.y, training.share_of_class, training.sizes)
         return models, safest_offsets(rows, n_held_out, caps, delta)
 
-    def _require_room(
-        self, policy: Cuts, scores: Array, held_out: Sample, caps: dict[int, float], delta: float
-    ) -> None:
-        """Refuse if the first step alone loses more held-out rows than a cap allows."""
-        is_lost = policy.leads(scores)[0] != held_out.y
-        sizes, lost = (np.bincount(held_out.y, w)[policy.capped] for w in (None, is_lost))
-        if (binomial_limits(lost, sizes, delta)[1] > (alphas := list(caps.values()))).any():
-            # Other caps hold out other rows, so the offer allows for a standard error more.
-            reachable = np.ceil(1000 * binomial_limits(lost + lost**0.5, sizes, delta)[1]) / 1000
-            could = dict(zip(self.caps_, np.maximum(reachable, alphas).tolist(), strict=True))
-            raise InfeasibleError(
-                f"The caps {self.caps_} cannot all be guaranteed, even if no row goes to an "
-                f"uncapped class. These held-out rows would support about {could}. Raise the caps "
-                "a little beyond that, or collect more rows or better measurements."
+    def _refusal(self, sample: Sample, caps: dict[int, float], delta: float) -> str:
+        """Other caps hold out other rows, and get another scorer and offsets. So each is tried."""
+        state = self.random_state if isinstance(self.random_state, int | np.integer) else self.seed_
+        seed = checks.seed(state)
+
+        def limits_at(alphas: Array) -> Array:
+            trial = dict(zip(caps, alphas.tolist(), strict=True))
+            try:
+                return self._first_step(sample, trial, delta, seed, default_rng(seed)).limits
+            except InfeasibleError:  # that split left a class with no group to train on
+                return np.ones(len(caps))
+
+        found = caps_that_fit(np.array([*caps.values()]), limits_at)
+        why = (
+            f"The caps {self.caps_} cannot all be guaranteed, even if no row goes to an uncapped "
+            "class."
+        )
+        if found is None:
+            return (
+                f"{why} Looser caps were refused too, even ones near 1: hardly any row of some "
+                "class is recognised. Cap fewer classes, or get more rows or better measurements."
             )
+        return (
+            f"{why} These rows would support {dict(zip(self.caps_, found.tolist(), strict=True))}, "
+            f"with random_state={state}. But each try spends delta again, and the guarantee is "
+            "for caps that were fixed before the rows were seen: to keep it, fit on new rows."
+        )
+
+
+def caps_that_fit(asked: Array, limits_at: Callable[[Array], Array]) -> Array | None:
+    """Looser caps that are at least their own limits, or None. It makes at most seven tries.
+
+    All the caps go the same part of the way to 1, and a bisection looks for the least that fits.
+    """
+    ladder = _two_digits(asked + PARTS[:, None] * (1 - asked)).clip(max=0.99).clip(asked)
+    limits = cache(lambda rung: limits_at(ladder[rung]))
+    rung = bisect_left(range(len(ladder)), True, key=lambda i: (limits(i) <= ladder[i]).all())
+    if rung == len(ladder):
+        return None
+    has_room = limits(rung) <= asked  # those caps may not need raising at all
+    spared = np.where(has_room, asked, ladder[rung])
+    return spared if has_room.any() and (limits_at(spared) <= spared).all() else ladder[rung]
+
+
+@np.vectorize
+def _two_digits(share: float) -> float:
+    return float(f"{share:.2g}")
 
 
 def safest_offsets(rows: HeldOut, n_held_out: Array, caps: dict[int, float], delta: float) -> Array:

@@ -1,5 +1,6 @@
-"""The classifier with several caps keeps them all, on 1 - delta of samples."""
+"""The classifier with several caps seldom both fits and breaks one."""
 
+import ast
 import pickle
 import re
 
@@ -7,7 +8,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 from scipy.spatial.distance import cdist
+from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.linear_model import LogisticRegression
+from sklearn.naive_bayes import GaussianNB
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import minimaxlab as ml
@@ -93,15 +96,55 @@ def test_every_class_may_be_capped():
     assert (errors(model.fit(*three_gaussians(1000, 0))) <= [0.1, 0.2, 0.3]).all()
 
 
-def test_a_refusal_names_caps_that_can_be_met():
-    data = three_gaussians(1000, 0)
-    model = ml.NPMulticlassClassifier(closeness, alpha={0: 0.02, 1: 0.03}, random_state=0)
-    with pytest.raises(ml.InfeasibleError, match="cannot all be guaranteed") as refusal:
+def offer(model, *data):
+    """The settings that the refusal names."""
+    with pytest.raises(ml.InfeasibleError, match="each try spends delta again") as refusal:
         model.fit(*data)
     assert not hasattr(model, "classes_")
-    offered = eval(re.findall(r"\{.*?\}", str(refusal.value))[1])
-    assert sum(offered.values()) < 0.3
-    model.set_params(alpha={k: 1.1 * cap for k, cap in offered.items()}).fit(*data)
+    caps, seed = re.search(r"support (.*), with random_state=(\d+)", str(refusal.value)).groups()
+    return {"alpha": ast.literal_eval(caps), "random_state": int(seed)}
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_the_caps_that_a_refusal_names_then_fit(seed):
+    scorer = [np.asarray, LogisticRegression(), GaussianNB(), ExtraTreesClassifier(5)][seed % 4]
+    rng, n_caps, (n, cap) = (
+        np.random.default_rng(seed),
+        2 + seed % 3,
+        [(300, 0.04), (60, 0.11)][seed // 8],
+    )
+    y = np.arange(n_caps + 1).repeat(n)
+    X, names = rng.normal(1.3 * np.eye(n_caps + 1)[y]), np.array(list("abcde"))
+    data = X, names[y], rng.integers(0, 4 * len(y), len(y)) if seed % 5 == 0 else None
+    state = np.random.default_rng(seed) if seed % 3 == 1 else seed
+    caps = dict.fromkeys(names[:n_caps].tolist(), cap)
+    model = ml.NPMulticlassClassifier(scorer, alpha=caps, random_state=state)
+    assert min(model.set_params(**offer(model, *data)).fit(*data).caps_.values()) > cap
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_named_caps_are_within_a_hundredth_of_the_least_that_a_scan_finds(seed):
+    data = three_gaussians(1000, seed)
+    model = ml.NPMulticlassClassifier(closeness, alpha={0: 0.02, 1: 0.02}, random_state=seed)
+    named = max(offer(model, *data)["alpha"].values())
+    for hundredths in range(7, round(100 * named) - 1):  # no rule has equal caps below 0.067
+        offer(model.set_params(alpha=dict.fromkeys([0, 1], hundredths / 100)), *data)
+    assert 0.067 < named < 0.15
+
+
+def test_a_cap_with_room_to_spare_is_not_raised():
+    X, y = three_gaussians(500, 0)
+    X[y == 2] += [0, 20]
+    model = ml.NPMulticlassClassifier(
+        GaussianNB(), alpha={0: 0.02, 1: 0.02, 2: 0.125}, random_state=0
+    )
+    assert model.set_params(**offer(model, X, y)).fit(X, y).caps_[2] == 0.125
+
+
+def test_a_scorer_that_knows_nothing_is_offered_no_caps():
+    model = ml.NPMulticlassClassifier(lambda X: np.zeros((len(X), 3)), alpha=CAPS, random_state=0)
+    with pytest.raises(ml.InfeasibleError, match="Looser caps were refused too"):
+        model.fit(*three_gaussians(200, 0))
 
 
 @pytest.mark.parametrize(

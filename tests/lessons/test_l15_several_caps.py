@@ -24,6 +24,23 @@ def test_the_oracle_and_the_worked_rank():
     assert ml.order_statistics.threshold_rank(100, 0.2, 0.025) == 89
 
 
+def test_the_yardstick_is_the_oracle_at_the_levels_that_the_ranks_spend():
+    ranks, spent = ml.order_statistics, []
+    for cap in (0.1, 0.15):
+        m = ranks.held_out_size(1000, cap, 0.025)
+        spent.append(float(ranks.mean_type1(m, ranks.threshold_rank(m, cap, 0.025))))
+    risk = ml.solve_capped(ml.DiscreteProblem(squares(60)[1]), [*spent, None]).risk
+    assert [*spent, risk] == pytest.approx([0.079, 0.124, 0.159], abs=0.0005)
+
+
+def test_one_refused_pair_of_caps_can_be_met_and_the_other_cannot():
+    truth, explorer = ml.DiscreteProblem(squares(60)[1]), ml.explore.two_step_regions()
+    assert ml.solve_capped(truth, [0.05, 0.1, None]).risk < 0.5
+    least = ml.solve_minimax(ml.DiscreteProblem(truth.likelihoods[:2])).risk
+    assert least == pytest.approx(0.067, abs=0.0005)
+    assert "would support" in explorer.set(first=0.05, second=0.1).summary
+
+
 def test_more_rows_spend_the_caps_and_tight_caps_are_refused():
     explorer = ml.explore.two_step_regions()
     few, many = (
