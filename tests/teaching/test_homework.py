@@ -37,6 +37,17 @@ def test_a_proofs_scheme_adds_up_to_its_marks(name):
     )
 
 
+def test_the_model_answer_for_reachable_bounds_allows_for_rounding_and_crossed_bounds():
+    cells, names = nbformat.read(HERE / "ps2.ipynb", as_version=4).cells, {"np": np}
+    exec(next(cell.source for cell in cells if "def reachable_bounds" in cell.source), names)
+    reachable = names["reachable_bounds"]
+    short, over = np.array([0.7, 0.2, 0.1]), np.array([0.33, 0.56, 0.11])
+    assert short.sum() < 1 < over.sum()
+    assert np.allclose(reachable(np.zeros(3), short), [short] * 2)
+    assert np.allclose(reachable(over, np.ones(3)), [over] * 2)
+    assert reachable(np.array([0.5, 0, 0]), np.array([0.4, 1, 1])) is None
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
