@@ -148,7 +148,7 @@ class NPMulticlassClassifier(CappedClassifier):
     def _refusal(self, sample: Sample, caps: dict[int, float], delta: float) -> str:
         """Other caps hold out other rows, and get another scorer and offsets. So each is tried."""
         state = self.random_state if isinstance(self.random_state, int | np.integer) else self.seed_
-        seed = checks.seed(state)
+        seed = checks.seed(int(state))
 
         def limits_at(alphas: Array) -> Array:
             trial = dict(zip(caps, alphas.tolist(), strict=True))
