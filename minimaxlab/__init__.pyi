@@ -19,6 +19,7 @@ from .classifiers.threshold import (
 )
 from .classifiers.vote import NPVoteClassifier as NPVoteClassifier
 from .evaluation import experiments as experiments
+from .evaluation.auditing import Audit as Audit, audit as audit
 from .evaluation.comparison import RuleComparison as RuleComparison, compare_rules as compare_rules
 from .evaluation.metrics import (
     conditional_risks as conditional_risks,

@@ -11,7 +11,7 @@ from tests.course.lessons import ROOT
 
 # A part of the package may import only itself, and the parts in earlier groups.
 LAYERS = [
-    {"checks", "progress", "records"},
+    {"checks", "plots", "progress", "records"},
     {"minimax"},
     {"neyman_pearson"},
     {"inputs"},
@@ -76,6 +76,11 @@ import minimaxlab as ml
 from minimaxlab.exercises import exercise, question
 ml.explore.play_nature(), exercise("worst_error"), question("nobody_beats_a_third")
 """
+AN_AUDIT = """
+import minimaxlab as ml
+X, y = [[0], [1]] * 9, [0, 1] * 9
+repr(ml.audit(ml.MinimaxClassifier().fit(X, y), X, y))
+"""
 
 
 @pytest.mark.parametrize(
@@ -86,8 +91,16 @@ ml.explore.play_nature(), exercise("worst_error"), question("nobody_beats_a_thir
         (FIRST_CELL, "pandas sklearn scipy.stats"),
         (f"import {', '.join(MATHEMATICS)}", "pandas sklearn"),
         (f"import {', '.join(LIBRARY)}", "matplotlib ipywidgets"),
+        (AN_AUDIT, "matplotlib ipywidgets minimaxlab.course"),
     ],
-    ids=["the save hook", "the launcher", "the opening game", "the mathematics", "the library"],
+    ids=[
+        "the save hook",
+        "the launcher",
+        "the opening game",
+        "the mathematics",
+        "the library",
+        "an audit",
+    ],
 )
 def test_what_is_not_needed_is_not_loaded(code, unwanted):
     assert loaded_by(code) & set(unwanted.split()) == set()

@@ -4,11 +4,12 @@ import warnings
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
+from minimaxlab import plots
 from minimaxlab.checks import Array, InfeasibleError, Seed, quoted
 from minimaxlab.classifiers.blend import BLEND
 from minimaxlab.classifiers.discretizers import ScoreDiscretizer
@@ -17,17 +18,19 @@ from minimaxlab.classifiers.scorer import direction, fit_scorer, is_fixed
 from minimaxlab.classifiers.several_caps import NPMulticlassClassifier
 from minimaxlab.classifiers.summary import NO_POWER, shares_in
 from minimaxlab.classifiers.threshold import NPThresholdClassifier
+from minimaxlab.evaluation.metrics import FEW_ROWS, confidence, worst_case
 from minimaxlab.evaluation.study import Study
 from minimaxlab.inputs.labels import class_number, read_caps
 from minimaxlab.inputs.rows import Rows
 from minimaxlab.inputs.sample import Sample
 from minimaxlab.minimax.box import Box
-from minimaxlab.minimax.confidence import risk_bound
 from minimaxlab.minimax.problem import confusion_risks, standard_errors
 from minimaxlab.neyman_pearson.order_statistics import least_held_out
 from minimaxlab.progress import progress
 
-FEW_ROWS = 30  # in a class; below this, its risk is little more than a guess
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
 CAPPED = "Neyman-Pearson"
 
 
@@ -58,6 +61,28 @@ class RuleComparison:
 
     def __repr__(self) -> str:
         return "\n".join([self.formatted().to_string(), *self.notes])
+
+    def _repr_html_(self) -> str:
+        return plots.as_html(self.formatted().to_html(border=0), self.notes)
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """`table` with two standard errors each way, the caps and the bounds. Gives the axes."""
+        K, n_rules = len(self.classes), len(self.table)
+        ax = plots.named_rows(ax, [*self.classes, *self.table.columns[K:]], 0.1 * n_rules)
+        places = np.arange(K + 3) + 0.2 * (np.arange(n_rules)[:, None] - (n_rules - 1) / 2)
+        for (rule, risks), at, marker in zip(self.table.iterrows(), places, "sDo^", strict=False):
+            reach = 2 * self.standard_errors.loc[rule]
+            plots.intervals(ax, at, risks, risks - reach, risks + reach, marker=marker, label=rule)
+        bounds, at = self.bounds.to_numpy().ravel(), places[:, -2:].ravel()
+        ax.plot(bounds, at, "|", color="0.15", zorder=4, label="upper bound")
+        for label, cap in self.caps.items():
+            k = self.classes.index(label)
+            ax.plot([cap, cap], [k - 0.5, k + 0.5], **plots.CAP_LINE, label="cap")
+        for k in range(1, K + 3):
+            ax.axhline(k - 0.5, color="0.4" if k == K else "0.88", linewidth=0.8)
+        ax.set(xlim=(0, None), xlabel="held-out risk ± 2 standard errors")
+        plots.legend(ax, loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
+        return ax
 
 
 def compare_rules(
@@ -124,8 +149,7 @@ def compare_rules(
     confusions, boxes = _cross_validate(study, rules, capped)
 
     mean_box = Box(*np.mean([(box.lower, box.upper) for box in boxes], axis=0))
-    risks, errors = _tabulate(confusions, study, mean_box)
-    bounds = _bounds(confusions, study, mean_box, delta)
+    risks, errors, bounds = _tabulate(confusions, study, mean_box, delta)
     notes = _notes(study, mean_box, bounds, delta, capped.in_words())
     caps, protected = capped.risks_at_caps(), capped.protected
     labels = tuple(classes.tolist())
@@ -158,30 +182,23 @@ def _check_sizes(sample: Sample, n_folds: int) -> None:
 
 
 def _tabulate(
-    confusions: dict[str, Array], study: Study, box: Box
-) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Each rule's risks and their standard errors. Every column is the risk at some prior."""
-    classes, loss, sizes = study.classes, study.loss, study.sample.sizes
-    columns = [f"risk of {label}" for label in classes] + ["overall", "worst in box", "worst class"]
-    values, errors = [], []
-    for confusion in confusions.values():
-        risks, shares = confusion_risks(confusion, loss), confusion.sum(axis=1) / confusion.sum()
-        pure = np.eye(len(classes))
-        priors = np.vstack([pure, shares, box.worst_prior(risks), pure[risks.argmax()]])
-        values.append(priors @ risks)
-        errors.append(np.sqrt(priors**2 @ standard_errors(confusion, loss, sizes) ** 2))
-    names = list(confusions)
-    return pd.DataFrame(values, names, columns), pd.DataFrame(errors, names, columns)
-
-
-def _bounds(confusions: dict[str, Array], study: Study, box: Box, delta: float) -> pd.DataFrame:
-    """The folds are read as one test set, in which each class has its independent rows."""
-    boxes = {"worst in box": box, "worst class": Box.simplex(len(study.classes))}
-    sizes, bounds = study.sample.sizes[:, None], {}
-    for name, confusion in confusions.items():
-        counts = confusion / confusion.sum(axis=1, keepdims=True) * sizes
-        bounds[name] = [risk_bound(counts, study.loss, each, delta) for each in boxes.values()]
-    return pd.DataFrame.from_dict(bounds, "index", columns=list(boxes))
+    confusions: dict[str, Array], study: Study, box: Box, delta: float
+) -> list[pd.DataFrame]:
+    """Risks, their standard errors, and bounds. The folds are read as one test set, in which each
+    class has its independent rows."""
+    loss, sizes, shares = study.loss, study.sample.sizes, study.sample.shares
+    boxes = {"worst in box": box, "worst class": Box.simplex(len(loss))}
+    columns = [*(f"risk of {label}" for label in study.classes), "overall", *boxes]
+    values, errors, bounds = {}, {}, {}
+    for rule, confusion in confusions.items():
+        counts = confusion / confusion.sum(axis=1, keepdims=True) * sizes[:, None]
+        risks, spreads = confusion_risks(counts, loss), standard_errors(counts, loss, sizes)
+        in_boxes = [worst_case(counts, loss, each, delta) for each in boxes.values()]
+        worst, worst_spreads, bounds[rule] = np.transpose(in_boxes)
+        values[rule] = [*risks, shares @ risks, *worst]
+        errors[rule] = [*spreads, np.linalg.norm(shares * spreads), *worst_spreads]
+    tables = (values, columns), (errors, columns), (bounds, list(boxes))
+    return [pd.DataFrame(table, names).T for table, names in tables]
 
 
 def _notes(
@@ -198,7 +215,7 @@ def _notes(
     for column, values in bounds.items():
         listed = ", ".join(f"{rule} {bound:.3g}" for rule, bound in values.items())
         notes.append(
-            f'With {100 * (1 - delta):.4g}% confidence for each, "{column}" is at most: {listed}.'
+            f'With {confidence(delta)} confidence for each, "{column}" is at most: {listed}.'
         )
     if few := study.classes[sample.n_units < FEW_ROWS].tolist():
         notes.append(f"Class {quoted(few)} has under {FEW_ROWS} {unit}: its risk is barely known.")

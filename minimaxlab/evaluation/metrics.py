@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from minimaxlab.checks import Array, quoted
+from minimaxlab.checks import Array, Indices, quoted
 from minimaxlab.inputs.labels import (
     check_spelling,
     class_number,
@@ -17,8 +17,11 @@ from minimaxlab.inputs.labels import (
     read_loss,
 )
 from minimaxlab.inputs.sample import read_weights
-from minimaxlab.minimax.confidence import risk_bound
-from minimaxlab.minimax.problem import Risks, confusion_risks, count_table
+from minimaxlab.minimax.box import Box
+from minimaxlab.minimax.confidence import risk_bound, worst_case_error
+from minimaxlab.minimax.problem import Risks, confusion_risks, count_table, standard_errors
+
+FEW_ROWS = 30  # in a class; below this, its risk is little more than a guess
 
 
 def conditional_risks(
@@ -117,6 +120,43 @@ def risk_spread(
     return float(np.nanmax(risks) - np.nanmin(risks))
 
 
+def worst_case(counts: Array, loss: Array, box: Box, delta: float) -> tuple[float, float, float]:
+    """From a confusion table of independent rows: the worst risk, its standard error and bound."""
+    errors = standard_errors(counts, loss, counts.sum(axis=1))
+    risks, errors = np.nan_to_num([confusion_risks(counts, loss), errors])  # of an absent class
+    bound = risk_bound(counts, loss, box, delta)
+    return box.worst_risk(risks), worst_case_error(risks, errors, box), bound
+
+
+def confidence(delta: float) -> str:
+    return f"{100 * (1 - delta):.10g}%"
+
+
+def numbered(
+    y_true: Any, y_pred: Any, loss: Any, labels: Any, names: tuple[str, str] = ("y_true", "y_pred")
+) -> tuple[np.ndarray, Indices, Indices]:
+    """The sorted classes, and the class numbers of both columns, which errors call `names`."""
+    trusted, (first, second) = labels is not None or is_category(y_true), names
+    true, said = read_labels(y_true, first, trusted), read_labels(y_pred, second, trusted)
+    if len(true) != len(said) or len(true) == 0:
+        raise ValueError(
+            f"{first} has {len(true)} labels and {second} {len(said)}: give one per row."
+        )
+    (true, present), (said, given) = pd.factorize(true), pd.factorize(said)
+    seen = [*present.tolist(), *given.tolist()]
+    if labels is None and not set(given) <= set(present):
+        check_spelling(f"{first} with {second}", seen)
+    named = loss.index.tolist() if isinstance(loss, pd.DataFrame) else seen
+    classes = np.unique(
+        read_labels(list(named if labels is None else labels), "The set of labels", True)
+    )
+
+    def numbers(distinct: np.ndarray, name: str) -> Indices:
+        return np.array([class_number(label, classes, name) for label in distinct.tolist()])
+
+    return classes, numbers(present, first)[true], numbers(given, second)[said]
+
+
 def _risks_by_class(
     y_true: Any, y_pred: Any, loss: Any, labels: Any, sample_weight: Any
 ) -> tuple[np.ndarray, Risks]:
@@ -127,17 +167,7 @@ def _risks_by_class(
 def _confusion(
     y_true: Any, y_pred: Any, loss: Any, labels: Any, sample_weight: Any
 ) -> tuple[np.ndarray, Array]:
-    trusted = labels is not None or is_category(y_true)
-    true, said = read_labels(y_true, "y_true", trusted), read_labels(y_pred, "y_pred", trusted)
-    if len(true) != len(said) or len(true) == 0:
-        raise ValueError(f"y_true has {len(true)} labels and y_pred {len(said)}: give one per row.")
-    seen = [*pd.unique(true).tolist(), *pd.unique(said).tolist()]
-    if labels is None and not set(pd.unique(said)) <= set(pd.unique(true)):
-        check_spelling("y_true with y_pred", seen)
-    named = loss.index.tolist() if isinstance(loss, pd.DataFrame) else seen
-    classes = np.unique(
-        read_labels(list(named if labels is None else labels), "The set of labels", True)
-    )
+    classes, true, said = numbered(y_true, y_pred, loss, labels)
     if (
         labels is not None
         and list(labels) != classes.tolist()
@@ -147,15 +177,9 @@ def _confusion(
             "labels are not sorted, so the order of loss is in doubt. Give it as a DataFrame "
             "labelled by class, or sort both."
         )
-
-    def numbers(values: np.ndarray, name: str) -> np.ndarray:
-        codes, distinct = pd.factorize(values)
-        return np.array([class_number(label, classes, name) for label in distinct.tolist()])[codes]
-
     size = len(classes)
     weights = None if sample_weight is None else read_weights(sample_weight, len(true))
-    confusion = count_table(numbers(true, "y_true"), numbers(said, "y_pred"), size, size, weights)
-    return classes, confusion
+    return classes, count_table(true, said, size, size, weights)
 
 
 def _warn_of_absent(classes: np.ndarray, risks: Risks) -> None:

@@ -10,7 +10,7 @@ from pandas.testing import assert_frame_equal
 from scipy.stats import norm
 from sklearn.datasets import make_circles
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import cross_val_predict
+from sklearn.model_selection import cross_val_predict, train_test_split
 from sklearn.tree import DecisionTreeClassifier
 
 import minimaxlab as ml
@@ -39,6 +39,18 @@ def test_each_rule_lands_where_the_true_densities_put_it():
     assert_allclose(worst, np.maximum(a, b))
     assert_allclose(result.standard_errors["risk of b"], np.sqrt(b * (1 - b) / 1000), rtol=0.03)
     assert f"class is 'b'. Neyman-Pearson misses {b[3] * 1000:.0f} of its 1,000" in repr(result)
+
+
+def test_the_error_of_a_worst_case_counts_a_class_that_may_be_the_worst():
+    X, y = ml.datasets.load_framingham(return_X_y=True)
+    X, _, y, _ = train_test_split(X, y, stratify=y, test_size=0.5, random_state=3)
+    result = straight(X, y, loss=[[0, 1], [20, 0]], protected=1)
+    risks, errors = (table.loc["Minimax"] for table in (result.table, result.standard_errors))
+    assert risks["risk of 0"] > risks["risk of 1"]
+    drawn = np.random.default_rng(0).normal(risks[:2], errors[:2], (100_000, 2)).max(axis=1)
+    spread = np.sqrt(np.mean((drawn - risks["worst class"]) ** 2))
+    assert errors["worst class"] == pytest.approx(spread, rel=0.1)
+    assert spread > 3 * errors["risk of 0"]
 
 
 def test_the_box_runs_from_bayes_to_minimax():
