@@ -31,7 +31,7 @@ def edited(text, changes):
     return source
 
 
-def test_a_readers_file_reaches_the_report_the_explorer_and_the_rule(lab):
+def test_a_readers_file_reaches_the_report_the_explorer_and_the_audit(lab):
     lab.open("12_choosing_a_rule")
     lab.run(lab.cell("import minimaxlab as ml"))
     save_visits(lab.folder, "<5")
@@ -42,7 +42,7 @@ def test_a_readers_file_reaches_the_report_the_explorer_and_the_rule(lab):
             'files("minimaxlab.datasets") / "spambase.csv.gz"': '"visits.csv"',
             '"type"': '"état"',
             "keep=[]": 'keep=["patient_id"]',
-            "groups = None": 'groups = X.pop("patient_id")',
+            "groups = None  #": 'groups = X.pop("patient_id")  #',
         },
     )
     message = lab.run(load, source).inner_text()
@@ -55,7 +55,12 @@ def test_a_readers_file_reaches_the_report_the_explorer_and_the_rule(lab):
     lab.run(settings, edited("box = None", {"0.05": "0.2"}))
     report = lab.run(lab.cell("rule_report(X, y"))
     expect(report).to_contain_text("risk of <b>ill")
-    expect(report).to_contain_text("300 rows of 150 groups")
+    expect(report).to_contain_text("224 rows of 112 groups")
     expect(lab.run(lab.cell("y.nunique() == 2"))).to_contain_text("class is '$well$'")
-    expect(lab.run(lab.cell("model.summary()"))).to_contain_text("for '<b>ill'")
+    lab.run(lab.cell("model.summary()"))
+    audit = lab.run(lab.cell("audit = ml.audit("))
+    expect(audit).to_contain_text("From 38 test rows")
+    expect(audit.locator("th", has_text="<b>ill")).to_have_count(1)
+    expect(audit.locator("th", has_text="$well$")).to_have_count(1)
+    expect(lab.run(lab.cell("audit_figure(audit)")).locator("img")).to_be_visible()
     expect(lab.notebook.locator('[data-mime-type$="jupyter.stderr"]')).to_have_count(0)

@@ -11,6 +11,7 @@ import minimaxlab as ml
 from minimaxlab.course.l12_choosing_a_rule.picks import pick_capped
 from minimaxlab.datasets.synthetic import clinic_problem
 from minimaxlab.exercises import exercise
+from tests.course.lessons import cells
 
 
 def test_four_choices_by_loops_with_the_last_of_ties():
@@ -110,6 +111,38 @@ def test_the_report_shows_its_table_and_then_its_figure(monkeypatch):
     assert "<b>" not in table["text/html"]
     assert "protected class is '<b>'" in table["text/plain"]
     assert picture["image/png"].startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("has_groups", [False, True])
+@pytest.mark.parametrize("n_classes", [2, 3])
+def test_the_project_audits_rows_that_made_no_choice(tmp_path, has_groups, n_classes):
+    patient = np.arange(400) // 2
+    state = np.take(["ill", "mild", "well"], patient % n_classes)
+    dose = np.random.default_rng(0).normal(4 * (patient % n_classes))
+    table = pd.DataFrame({"patient": patient, "dose": dose, "type": state})
+    table.to_csv(file := tmp_path / "visits.csv", index=False)
+    sources = [cell.source for cell in cells("12_choosing_a_rule", "code")]
+    signs = ["ml.load_table", "box = None", "rules = {", "ml.audit("]
+    code = "\n".join(source for source in sources if any(sign in source for sign in signs))
+    changes = {
+        'files("minimaxlab.datasets") / "spambase.csv.gz"': repr(str(file)),
+        "keep=[]": 'keep=["patient"]',
+        "groups = None  #": 'groups = X.pop("patient")  #' if has_groups else 'del X["patient"]  #',
+        "None, 0.05": '"mild", 0.2',
+        'rules["Minimax"]': 'rules["Neyman-Pearson"]',
+    }
+    for old, new in changes.items():
+        assert old in code
+        code = code.replace(old, new)
+    exec(code, names := {"ml": ml, "np": np})
+    units = patient if has_groups else np.arange(400)
+    used, aside = (units[names[name].index] for name in ("X", "X_test"))
+    assert not set(used) & set(aside)
+    assert (len(used), len(aside), len(set(aside))) == (300, *[50 if has_groups else 100] * 2)
+    audit = names["audit"]
+    assert audit.table["rows"].sum() == len(aside)
+    assert audit.table["cap"].dropna().to_dict() == {"mild": 0.2}
+    assert f"bound {audit.bound:.3g}" in ml.figures.audit_figure(audit).summary
 
 
 def test_only_the_box_rule_suits_the_van():

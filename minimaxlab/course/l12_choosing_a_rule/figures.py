@@ -1,28 +1,23 @@
 """Four ways to pick a rule, and the report that compares them on the reader's own table."""
 
-import html
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from IPython.display import display
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from minimaxlab.course.kit.picture import Picture
 from minimaxlab.course.kit.shapes.rule_marks import RULE_MARKS
-from minimaxlab.course.kit.style import GREY, INK, PALE, RULE_COLORS, legend, new_figure, styled
-from minimaxlab.course.kit.words import class_name
+from minimaxlab.course.kit.style import GREY, INK, PALE, RULE_COLORS, new_figure, styled
 from minimaxlab.course.l12_choosing_a_rule.picks import pick_bayes, pick_capped, pick_minimax
 from minimaxlab.datasets.synthetic import clinic_problem
+from minimaxlab.evaluation.auditing import Audit
 from minimaxlab.evaluation.comparison import RuleComparison, compare_rules
 from minimaxlab.minimax.box import Box
 from minimaxlab.minimax.problem import risk_set
 from minimaxlab.spreadsheets.sheets import split_sheet
-
-CAP_LINE: dict = {"color": INK, "linestyle": ":", "linewidth": 1.6}
-BOUND_MARK: dict = {"color": INK, "marker": "_", "markersize": 11, "linestyle": "", "zorder": 6}
 
 
 @styled
@@ -77,9 +72,7 @@ class RuleReport(Picture):
         return self.comparison.table
 
     def _ipython_display_(self) -> None:
-        table = self.comparison.formatted().to_html(border=0)
-        notes = "<br>".join(html.escape(note) for note in self.comparison.notes)
-        page = f'<div class="tex2jax_ignore mathjax_ignore">{table}{notes}</div>'
+        page = self.comparison._repr_html_()
         display({"text/html": page, "text/plain": self.summary}, raw=True)
         data, metadata = self._repr_mimebundle_()
         display(data | {"text/plain": self.comparison.notes[0]}, metadata=metadata, raw=True)
@@ -102,53 +95,18 @@ def rule_report(table: Any, label: Any, *, keep: Any = (), **settings: Any) -> R
         tidying = note.splitlines()[1:]
     comparison = compare_rules(table, label, **settings)
     comparison = replace(comparison, notes=(*comparison.notes, *tidying))
-    n_classes = len(comparison.classes)
-    names = [_shortened(class_name(label)) for label in comparison.classes]
-    figure, (by_class, by_criterion) = new_figure(
-        2, 4.0 if _is_crowded(names) else 3.3, sharey=True
-    )
-    _draw_columns(by_class, comparison, slice(n_classes), names)
-    _draw_columns(
-        by_criterion, comparison, slice(n_classes, None), list(comparison.table)[n_classes:]
-    )
-    by_class.set(ylabel="held-out risk", xlabel="within each true class")
-    by_criterion.set_xlabel("over all classes (bars: ± 2 standard errors)")
-    entries = {name: RULE_MARKS[name] for name in comparison.table.index}
-    for label, cap in comparison.caps.items():
-        k = comparison.classes.index(label)
-        by_class.plot([k - 0.45, k + 0.45], [cap, cap], **CAP_LINE)
-        entries["cap"] = CAP_LINE
-    by_criterion.plot(_places(comparison, [1, 2]), comparison.bounds, **BOUND_MARK)
-    by_class.set_ylim(0, 1.08 * comparison.bounds.max(axis=None) or 1)
-    entries["upper bound"] = BOUND_MARK
-    legend(figure, entries)
+    figure, axes = new_figure(height=0.9 + 0.65 * len(comparison.table.columns))
+    axes.set_prop_cycle(color=[RULE_COLORS[rule] for rule in comparison.table.index])
+    comparison.plot(axes)
     return RuleReport(figure, comparison)
 
 
-def _draw_columns(axes: Axes, comparison: RuleComparison, columns: slice, names: list) -> None:
-    """Some columns of the table, with the rules side by side in each."""
-    places, rules = np.arange(len(names)), comparison.table.index
-    for i, (rule, x) in enumerate(zip(rules, _places(comparison, places), strict=True)):
-        risks = comparison.table.iloc[i, columns]
-        errors = 2 * comparison.standard_errors.iloc[i, columns]
-        axes.vlines(x, risks - errors, risks + errors, color=INK, linewidth=1.2, zorder=5)
-        mark: dict = RULE_MARKS[rule] | {"markersize": 11}
-        axes.plot(x, risks, **mark)
-    axes.vlines(places[1:] - 0.5, 0, 1, color=PALE, transform=axes.get_xaxis_transform())
-    slant: dict = {"rotation": 30, "ha": "right"} if _is_crowded(names) else {}
-    axes.set_xticks(places, names, **slant)
-    axes.set_xlim(-0.5, len(names) - 0.5)
-
-
-def _places(comparison: RuleComparison, columns: Any) -> Any:
-    """Rules x columns: where each rule's mark stands."""
-    n_rules = len(comparison.table)
-    return np.add.outer(0.18 * (np.arange(n_rules) - (n_rules - 1) / 2), columns)
-
-
-def _is_crowded(names: list[str]) -> bool:
-    return len(names) * max(map(len, names)) > 40 or len(names) > 6
-
-
-def _shortened(name: str) -> str:
-    return name if len(name) <= 18 else f"{name[:8]}…{name[-8:]}"
+@styled
+def audit_figure(result: Audit) -> Picture:
+    """What `result.plot()` draws, in the style of the course, for a result of `audit`."""
+    figure, axes = new_figure(height=min(1.8 + 0.35 * len(result.table), 14))
+    axes.set_prop_cycle(color=[INK])
+    summary = result.plot(axes).get_title().replace("\n", ": ")
+    return Picture(
+        figure, f"{summary}.", "Each class's error rate on the test rows, with its limits."
+    )
