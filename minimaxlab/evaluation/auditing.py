@@ -193,8 +193,9 @@ def _subgroups(features: Any, n_rows: int) -> tuple[Indices, pd.MultiIndex]:
         )
     members = grouped.ngroup().to_numpy()
     values = frame.iloc[np.unique(members, return_index=True)[1]].astype(object)
-    values = values.where(values.notna(), "(missing)").rename(columns={0: "subgroup"})
-    return members, pd.MultiIndex.from_frame(values)
+    values = values.where(values.notna(), "(missing)")
+    names = ["subgroup"] if list(frame) == [0] else list(frame)
+    return members, pd.MultiIndex.from_frame(values, names=names)
 
 
 def sentences(result: Audit) -> Iterator[str]:
@@ -267,7 +268,7 @@ def _of_blind_coin(result: Audit) -> str:
     coin = blind_coin(loss, box).risk
     verdict = "it beats" if bound < coin - 1e-9 else "these rows cannot show that it beats"
     verdict = "it does no better than" if risk >= coin - 1e-9 else verdict
-    return f"In {what}, {verdict} a blind coin that ignores the row: {risk:.3g} against {coin:.3g}."
+    return f"In {what}, {verdict} a blind coin, which ignores X: {risk:.3g} against {coin:.3g}."
 
 
 def _of_handful(result: Audit) -> Iterator[str]:
