@@ -1,59 +1,29 @@
 """The standing audit: what minimax rules state, beside their true risk, in worlds that we made.
 
 Every world meets every scorer and loss, and the default scorer also meets a box, regret and a table
-of clusters. The last class's errors are the dear ones. Give a first seed to see new training sets:
+of clusters. The last class's errors are the dear ones. `levels.py` first audits every stated level.
+Give a first seed to see new training sets:
 
     python -m benchmarks.promises [FIRST_SEED [RUNS [WORDS OF A WORLD'S NAME]]]
 """
 
-import sys
 import warnings
 from itertools import product
 
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
-from sklearn.linear_model import SGDClassifier
-from sklearn.naive_bayes import GaussianNB
-from sklearn.neural_network import MLPClassifier
-from sklearn.tree import DecisionTreeClassifier
 
 import minimaxlab as ml
+from benchmarks import levels
 from benchmarks.measure import report
+from benchmarks.rules import SETTINGS, classifier, loss_for, population
 from benchmarks.worlds import WORLDS
 from minimaxlab.inputs.sample import read_sample
 
-SCORERS = {
-    "SGD": SGDClassifier(),
-    "naive Bayes": GaussianNB(),
-    "small tree": DecisionTreeClassifier(max_depth=3),
-    "small network": MLPClassifier(16, solver="lbfgs", max_iter=50),
-}
-SETTINGS = {"default": {}} | {name: {"estimator": scorer} for name, scorer in SCORERS.items()}
-SETTINGS |= {
-    "box": {"box": (0.02, 0.3)},  # on the last class's share
-    "regret": {"box": (0.02, 0.3), "criterion": "regret"},
-    "20 clusters": {"discretizer": ml.ScoreDiscretizer(n_profiles=20)},
-}
 COSTS = (1, 10, 100, 1000)
 NEAR_THE_OPTIMUM = {"Gaussians 4 apart": (100, 1000), "Gaussians 3 apart, one rare": (10, 100)}
-N_NEW = 6000  # rows that stand for a population
 N_AGAIN = 48  # one bad training set can decide a mean of few, so the worst cases get more
-
-
-def loss_for(n_classes, cost):
-    return (1 - np.eye(n_classes)) * np.r_[np.ones(n_classes - 1), cost][:, None]
-
-
-def classifier(setting, n_classes, cost, seed):
-    terms = dict(SETTINGS[setting], loss=loss_for(n_classes, cost), random_state=seed)
-    if "box" in terms:
-        terms["box"] = {n_classes - 1: terms["box"]}
-    return ml.MinimaxClassifier(**terms)
-
-
-def population(world):
-    return WORLDS[world].population(N_NEW, np.random.default_rng(1))
 
 
 def one_training_set(world, setting, costs, seed):
@@ -110,13 +80,13 @@ def worst_first(audits):
 
 
 if __name__ == "__main__":
-    first, n_runs, words = (*sys.argv[1:], *["0", "8", ""][len(sys.argv) - 1 :])
+    worlds, seeds = levels.arguments()
+    levels.main(worlds, seeds)
     cases = [
         (world, setting)
-        for world, setting in product(WORLDS, SETTINGS)
-        if words in world and (setting != "regret" or len(WORLDS[world].sizes) <= 3)
+        for world, setting in product(worlds, SETTINGS)
+        if setting != "regret" or len(WORLDS[world].sizes) <= 3
     ]
-    seeds = range(int(first), int(first) + int(n_runs))
     table = worst_first([(*case, COSTS, seeds) for case in cases])
     over = table[table["over blind"] > 1.05]
     report(f"cases more than 5% over a blind coin, of {len(table)}", len(over))

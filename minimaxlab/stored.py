@@ -32,6 +32,7 @@ from minimaxlab.inputs.columns import read_new_rows
 from minimaxlab.inputs.labels import scorer_labels
 from minimaxlab.inputs.rows import Keys, Rows
 from minimaxlab.minimax.cautious import HeldOut
+from minimaxlab.minimax.confidence import Measured
 from minimaxlab.minimax.prior_shift import PriorEstimate
 from minimaxlab.minimax.subgradient import SubgradientSolution
 from minimaxlab.neyman_pearson.lemma import CappedSolution
@@ -90,6 +91,8 @@ def _bayes_or_minimax(model: Any, state: dict) -> None:
     model._adapter = adapter = state.pop("_gauge", NoAdapter())
     if isinstance(adapter, adapting.PriorFromScores):
         adapter.rows = HeldOut(*map(vars(adapter).pop, ["likelihoods", "y", "shares", "sizes"]))
+    if model._held_out is not None:
+        model._held_out = Measured(*model._held_out, adapter.rows.sizes, model.problem_.loss)
     if isinstance(model.discretizer_.cells_, PlugIn):
         model.evidence_, model.policy_ = model.discretizer_.cross_fitted_, model.discretizer_.cells_
     else:

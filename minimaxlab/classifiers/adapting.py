@@ -7,13 +7,20 @@ import numpy as np
 import pandas as pd
 
 from minimaxlab.checks import Array, Indices, InfeasibleError, quoted, shares_of_class
-from minimaxlab.classifiers.rules import Goal, Solved, from_scores, held_out_rows, table_rule
+from minimaxlab.classifiers.rules import (
+    Goal,
+    Solved,
+    expected,
+    from_scores,
+    held_out_rows,
+    table_rule,
+)
 from minimaxlab.classifiers.splits import ENOUGH_ROWS, N_FOLDS, enough_rows, stratified_splits
 from minimaxlab.classifiers.watching import LEVEL, Watch
 from minimaxlab.inputs.rows import Rows
 from minimaxlab.inputs.sample import Sample
 from minimaxlab.minimax.box import Box
-from minimaxlab.minimax.cautious import HeldOut, decisions
+from minimaxlab.minimax.cautious import HeldOut
 from minimaxlab.minimax.mixtures import moments, share_limits
 from minimaxlab.minimax.prior_shift import PriorEstimate, em_prior
 from minimaxlab.minimax.problem import DiscreteProblem, Prior
@@ -78,7 +85,9 @@ class Adapter:
         copies = _equal_pairs(rows.keys) - 2 * self.repeats
         return 1 / max(self.group_size / len(rows), 1 / len(rows) + copies)
 
-    def _sway(self, rows: Rows, scores: Array, counts: Array, spread: float, beyond: float) -> float:
+    def _sway(
+        self, rows: Rows, scores: Array, counts: Array, spread: float, beyond: float
+    ) -> float:
         """How far a change within the classes could have moved the estimate, if that is little."""
         n, known = self._independent(rows), self.rows
         of_scores = Watch(pd.DataFrame(known.likelihoods), known, is_of_scores=True)
@@ -140,12 +149,25 @@ class PriorFromProfiles(Adapter):
 
     def bayes(self, prior: Prior, problem: DiscreteProblem) -> Solved:
         box, rule = Box(prior, prior), problem.bayes_rule(prior)
-        return Solved(table_rule(problem, box, prior, rule), problem, box, prior, rule, None)
+        sizes = self.table.sum(axis=1)
+        confusion = _left_out(problem, prior, sizes)
+        held_out = expected(problem, rule, confusion, np.eye(len(prior)), sizes)
+        return Solved(table_rule(problem, box, prior, rule), problem, box, prior, rule, held_out)
 
     @property
     def _likelihoods(self) -> Array:
         shares = self.table.T / self.table.sum(axis=1) + 0.5 / self.table.sum()
         return shares / shares.sum(axis=1, keepdims=True)
+
+
+def _left_out(problem: DiscreteProblem, prior: Prior, sizes: Array) -> Array:
+    """K x K: the Bayes rule's confusion, where each row is decided by the table without it."""
+    weighted, K = prior[:, None] * problem.loss, len(prior)
+    costs, rows = (problem.likelihoods + 1e-12).T @ weighted, []
+    for shares, stakes, size in zip(problem.likelihoods, weighted, sizes, strict=True):
+        said = (costs - np.outer(np.minimum(shares, 1 / size), stakes)).argmin(axis=1)
+        rows.append(np.bincount(said, shares, K))
+    return np.array(rows)
 
 
 def _posteriors(likelihoods: Array, prior: Prior) -> Array:

@@ -65,7 +65,7 @@ class CappedClassifier(Classifier):
     _summary: str
 
     def summary(self) -> str:
-        """The promise, the held-out error of each class, the scorer and the coins, in words."""
+        """In words: what new rows can expect, the guarantee, the scorer and the coins."""
         check_is_fitted(self)
         return self._summary
 

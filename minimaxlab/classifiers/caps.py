@@ -27,7 +27,7 @@ from minimaxlab.neyman_pearson.order_statistics import (
     threshold_rank,
 )
 
-MOST_TESTED = 300  # rows or groups of an uncapped class, of which a tenth are held out
+MOST_TESTED = 300  # rows or groups of an uncapped class, of which a quarter are held out
 
 
 def part_rows(
@@ -45,7 +45,7 @@ def part_rows(
             parts[k] = slice(held_out_size(int(sizes[k]), cap, delta) if learns else None)
             threshold_rank(parts[k].stop or sizes[k], cap, delta)  # it refuses too few rows
     if learns:
-        parts |= {k: slice(min(n // 10, MOST_TESTED)) for k, n in enumerate(sizes) if k not in caps}
+        parts |= {k: slice(min(n // 4, MOST_TESTED)) for k, n in enumerate(sizes) if k not in caps}
         held_out = hold_out(sample, parts, rng)
         training = training_part(sample, held_out)
         is_free[apart_from(sample, *held_out.values())] = False

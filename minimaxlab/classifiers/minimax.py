@@ -54,7 +54,8 @@ class PriorClassifier(Classifier):
                 models, logs = cells.fit_scores(sample)
                 rows = held_out_rows(logs, sample, seed, models.strays_)
                 box, prior = goal.cautious_prior(rows)
-                if box.is_one_prior or not cuts_ties(models, logs, sample, prior, goal.loss):
+                n_models = len(models.models_)
+                if box.is_one_prior or not cuts_ties(n_models, logs, sample, prior, goal.loss):
                     self._adapter = PriorFromScores(logs, sample, seed, rows.strays)
                     return self._keep(cells, from_scores(rows, box, prior, goal), sample)
 
@@ -124,7 +125,7 @@ class PriorClassifier(Classifier):
         return twin._keep(copy(self.discretizer_), self._adapter.bayes(prior, self.problem_))
 
     def summary(self) -> str:
-        """The promise, the held-out risk of each class, the scorer and the coins, in words."""
+        """In words: what new rows can expect, how sure that is, the scorer and the coins."""
         check_is_fitted(self)
         return of_prior_rule(self, self._held_out)
 

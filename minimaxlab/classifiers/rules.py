@@ -1,6 +1,6 @@
 """What a Bayes or minimax rule is for, and the two ways to it: from scores, and from a table."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -14,6 +14,7 @@ from minimaxlab.inputs.rows import row_keys
 from minimaxlab.inputs.sample import Sample
 from minimaxlab.minimax import cautious
 from minimaxlab.minimax.box import Box, solve_beta
+from minimaxlab.minimax.confidence import Measured, measured
 from minimaxlab.minimax.exact import solve_minimax
 from minimaxlab.minimax.problem import (
     DiscreteProblem,
@@ -21,7 +22,6 @@ from minimaxlab.minimax.problem import (
     Rule,
     confusion_risks,
     loss_variances,
-    standard_errors,
 )
 from minimaxlab.minimax.programs import in_units
 from minimaxlab.minimax.regret import solve_minimax_regret
@@ -110,7 +110,7 @@ class Solved(Record):
     box: Box
     prior: Prior
     rule: Rule
-    held_out: tuple[Array, Array] | None  #: each class's risk, and its standard error
+    held_out: Measured | None
 
 
 def held_out_rows(
@@ -131,7 +131,7 @@ def from_scores(rows: cautious.HeldOut, box: Box, prior: Prior, goal: Goal) -> S
     problem = DiscreteProblem.from_counts(floored, loss)
     risks, variances = confusion_risks(table, loss), loss_variances(problem.likelihoods, loss)
     rule = goal.hedge(problem, box, cautious.possible_risks(risks, variances, rows.sizes))
-    held_out = _risks_and_errors(counts @ rule, loss, rows.sizes)
+    held_out = expected(problem, rule, counts, rule, rows.sizes)
     return Solved(PlugIn(prior, loss, rule), problem, box, prior, rule, held_out)
 
 
@@ -144,14 +144,15 @@ def from_table(
     """
     (box, prior, rule), folds, held_out = goal.solve(problem), cells.held_out_risk_, None
     if (confusion := folds.confusion) is not None:
+        mixture = np.eye(len(prior))
         if goal.cautions.any() or cells.has_scorer or not is_asked_for:
             risks = np.fmax(problem.conditional_risks(rule), confusion_risks(confusion, goal.loss))
             own = loss_variances(problem.likelihoods, goal.loss @ rule.T)
             variances = np.fmax(own, folds.variances)
             possible = cautious.possible_risks(risks, variances, sizes, not cells.has_scorer)
             mixture = goal.hedge(problem, box, possible)
-            rule, confusion = rule @ mixture, confusion @ mixture
-        held_out = _risks_and_errors(confusion, goal.loss, sizes)
+        rule = rule @ mixture
+        held_out = expected(problem, rule, confusion, mixture, sizes)
     return Solved(table_rule(problem, box, prior, rule), problem, box, prior, rule, held_out)
 
 
@@ -162,7 +163,7 @@ def table_rule(problem: DiscreteProblem, box: Box, prior: Prior, rule: Rule) -> 
     return TableRule(np.vstack([rule, unseen]), np.vstack([problem.posterior(prior), prior]))
 
 
-def cuts_ties(models: Any, logs: Array, sample: Sample, prior: Prior, loss: Array) -> bool:
+def cuts_ties(n_models: int, logs: Array, sample: Sample, prior: Prior, loss: Array) -> bool:
     """Whether the border runs through a lump of tied scores, which only a coin could split.
 
     A lump counts if it holds more than 1 / sqrt(n) of a class of n rows: two standard errors.
@@ -173,9 +174,17 @@ def cuts_ties(models: Any, logs: Array, sample: Sample, prior: Prior, loss: Arra
     lumps = cases.assign(unit=sample.units[near]).drop_duplicates().value_counts(["y", "score"])
     y, sizes = lumps.index.get_level_values("y").to_numpy(), sample.n_units
     pairs = np.bincount(y, lumps * (lumps - 1), len(sizes))
-    return bool((len(models.models_) * pairs > sizes).any())  # only rows of one model can tie
+    return bool((n_models * pairs > sizes).any())  # only rows of one model can tie
 
 
-def _risks_and_errors(confusion: Array, loss: Array, sizes: Array) -> tuple[Array, Array]:
-    risks = np.where(sizes > 1, confusion_risks(confusion, loss), np.nan)
-    return risks, standard_errors(confusion, loss, sizes)
+def expected(
+    problem: DiscreteProblem, rule: Rule, held_out: Array, mixture: Rule, sizes: Array
+) -> Measured:
+    """What new rows can expect, from the `held_out` confusion of a rule before its hedge.
+
+    A dear class's count proves little, so its risk is raised toward that on the floored table.
+    """
+    rows = measured(held_out, problem.loss @ mixture.T, sizes)  # the hedge's coin has no noise
+    floor = (problem.conditional_risks(rule) - rows.risks).clip(min=0)
+    risks = rows.risks + cautious.caution(problem.loss) * floor
+    return replace(rows, risks=np.where(sizes > 1, risks, np.nan))

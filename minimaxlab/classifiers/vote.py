@@ -142,9 +142,9 @@ class NPVoteClassifier(ProtectedClassifier):
             scores, chose = self.policy_.tally(votes), np.flatnonzero(protected | other)
             if self.randomized:
                 self._coins = coins_for(sample, self.seed_)
-                scores = DRAWN(scores) - self._coins.independent(sample.rows.keys, rng)
-            said = np.where(scores > 0, 1 - k, k)
-            self._summary = of_vote(self, sample.take(chose), said[chose], is_guaranteed)
+            says_other = DRAWN(scores) if self.randomized else 1.0 * (scores > 0)
+            wrong = np.where(protected, says_other, 1 - says_other)
+            self._summary = of_vote(self, sample.take(chose), wrong[chose], is_guaranteed)
         return self
 
     def __sklearn_clone__(self) -> Self:

@@ -65,7 +65,9 @@ class Watch:
 
     def _features(self, table: pd.DataFrame) -> tuple[Array, Indices]:
         """n x d, and the column that each comes from."""
-        parts = [_features(c, marks) for (_, c), marks in zip(table.items(), self.marks, strict=True)]
+        parts = [
+            _features(c, marks) for (_, c), marks in zip(table.items(), self.marks, strict=True)
+        ]
         return np.hstack(parts), np.repeat(range(len(parts)), [part.shape[1] for part in parts])
 
 
@@ -91,7 +93,9 @@ def _features(column: pd.Series, marks: Any) -> Array:
 def _sway(features: Array, column: Indices, rows: HeldOut) -> Array:
     """From a regression of the held-out scores on all the features, with equal classes."""
     weights = rows.weights / rows.weights.sum()
-    X, scores = (np.sqrt(weights)[:, None] * (a - weights @ a) for a in (features, rows.likelihoods))
+    X, scores = (
+        np.sqrt(weights)[:, None] * (a - weights @ a) for a in (features, rows.likelihoods)
+    )
     products, spreads = X.T @ X, np.linalg.norm(scores, axis=0) + 1e-12
     slopes = solve(products + np.eye(len(column)) / len(X), X.T @ scores / spreads, assume_a="pos")
     own = (products * (column[:, None] == column)) @ slopes * slopes

@@ -8,21 +8,20 @@ import pandas as pd
 
 from minimaxlab import checks, plots
 from minimaxlab.checks import Array, Indices, quoted
-from minimaxlab.classifiers.summary import shares_in
-from minimaxlab.evaluation.metrics import FEW_ROWS, confidence, worst_case
+from minimaxlab.classifiers.summary import FEW_ROWS, against_a_coin, of_a_handful, shares_in
+from minimaxlab.evaluation.metrics import confidence, worst_case
 from minimaxlab.evaluation.shipped import own_terms, read_test_rows
 from minimaxlab.inputs.labels import read_box, read_loss
 from minimaxlab.inputs.tables import as_frame
 from minimaxlab.minimax.box import Box
 from minimaxlab.minimax.cautious import blind_coin
-from minimaxlab.minimax.confidence import binomial_limits, risk_bound
-from minimaxlab.minimax.problem import confusion_risks, count_table
+from minimaxlab.minimax.confidence import binomial_limits, measured, risk_bound
+from minimaxlab.minimax.problem import count_table
 from minimaxlab.records import Record
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-HANDFUL = 3  # errors; they decide a figure if they can raise it by a quarter
 MOST_SHOWN = 40  # rows of the table, in the words and in the figure
 AS_TEXT: dict = {"float_format": "{:.3g}".format, "na_rep": "-"}
 
@@ -210,7 +209,8 @@ def sentences(result: Audit) -> Iterator[str]:
     yield from _of_caps(result)
     yield from _of_worst_case(result)
     yield _of_blind_coin(result)
-    yield from _of_handful(result)
+    measures = measured(result.confusion.to_numpy(), result.loss)
+    yield from of_a_handful(measures, result.box, sizes.index.to_numpy())
     if absent := sizes.index[sizes == 0].tolist():
         yield (
             f"No row is of class {quoted(absent)}: the measured risk leaves it out, and the bound "
@@ -265,23 +265,7 @@ def _of_blind_coin(result: Audit) -> str:
     if "cap" in result.by_class and _is_zero_one(loss) and box.is_simplex:
         box, what = Box.around(np.ones(len(loss)) / len(loss), 0), "the mean of the classes' rates"
     risk, _, bound = worst_case(result.confusion.to_numpy(), loss, box, result.delta)
-    coin = blind_coin(loss, box).risk
-    verdict = "it beats" if bound < coin - 1e-9 else "these rows cannot show that it beats"
-    verdict = "it does no better than" if risk >= coin - 1e-9 else verdict
-    return f"In {what}, {verdict} a blind coin, which ignores X: {risk:.3g} against {coin:.3g}."
-
-
-def _of_handful(result: Audit) -> Iterator[str]:
-    counts, loss = result.confusion.to_numpy(), result.loss
-    more, sizes = counts.diagonal().clip(max=HANDFUL), counts.sum(axis=1)
-    rises = more * (loss.max(axis=1) - loss.diagonal()) / sizes.clip(min=1)
-    raised = np.nan_to_num(confusion_risks(counts, loss)) + np.diag(rises)
-    worst = (result.box.worst_priors(raised) * raised).sum(axis=1)
-    if worst[k := int(worst.argmax())] > 1.25 * result.risk:
-        yield (
-            f"A handful of rows decides the worst case: {more[k]} more wrong among the "
-            f"{sizes[k]:,} of {result.confusion.index.tolist()[k]!r} could make it {worst[k]:.3g}."
-        )
+    return against_a_coin(what, risk, bound, blind_coin(loss, box).risk)
 
 
 def _ranged(row: pd.Series) -> str:

@@ -16,9 +16,9 @@ from minimaxlab.classifiers.discretizers import ScoreDiscretizer
 from minimaxlab.classifiers.minimax import BayesClassifier, MinimaxClassifier
 from minimaxlab.classifiers.scorer import direction, fit_scorer, is_fixed
 from minimaxlab.classifiers.several_caps import NPMulticlassClassifier
-from minimaxlab.classifiers.summary import NO_POWER, shares_in
+from minimaxlab.classifiers.summary import FEW_ROWS, NO_POWER, shares_in
 from minimaxlab.classifiers.threshold import NPThresholdClassifier
-from minimaxlab.evaluation.metrics import FEW_ROWS, confidence, worst_case
+from minimaxlab.evaluation.metrics import confidence, worst_case
 from minimaxlab.evaluation.study import Study
 from minimaxlab.inputs.labels import class_number, read_caps
 from minimaxlab.inputs.rows import Rows

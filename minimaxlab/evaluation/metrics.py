@@ -18,10 +18,8 @@ from minimaxlab.inputs.labels import (
 )
 from minimaxlab.inputs.sample import read_weights
 from minimaxlab.minimax.box import Box
-from minimaxlab.minimax.confidence import risk_bound, worst_case_error
-from minimaxlab.minimax.problem import Risks, confusion_risks, count_table, standard_errors
-
-FEW_ROWS = 30  # in a class; below this, its risk is little more than a guess
+from minimaxlab.minimax.confidence import measured, risk_bound, worst_case_error
+from minimaxlab.minimax.problem import Risks, confusion_risks, count_table
 
 
 def conditional_risks(
@@ -122,8 +120,8 @@ def risk_spread(
 
 def worst_case(counts: Array, loss: Array, box: Box, delta: float) -> tuple[float, float, float]:
     """From a confusion table of independent rows: the worst risk, its standard error and bound."""
-    errors = standard_errors(counts, loss, counts.sum(axis=1))
-    risks, errors = np.nan_to_num([confusion_risks(counts, loss), errors])  # of an absent class
+    rows = measured(counts, loss)
+    risks, errors = np.nan_to_num([rows.risks, rows.errors])  # of an absent class
     bound = risk_bound(counts, loss, box, delta)
     return box.worst_risk(risks), worst_case_error(risks, errors, box), bound
 

@@ -12,7 +12,8 @@ from scipy.stats import beta
 from minimaxlab import checks
 from minimaxlab.checks import Array
 from minimaxlab.minimax.box import Box
-from minimaxlab.minimax.problem import Risks
+from minimaxlab.minimax.problem import Risks, confusion_risks, standard_errors
+from minimaxlab.records import Record
 
 N_DRAWS = 400
 
@@ -46,7 +47,7 @@ def risk_bound(confusion: Array, loss: Array, box: Box, delta: float) -> float:
     With no box, only the truly worst class must be covered, so each class may spend all of delta.
     """
     share = checks.fraction(delta, "delta") / (1 if box.is_simplex else len(loss))
-    return box.worst_risk(risk_limits(confusion, loss, share))
+    return box.worst_risk(measured(confusion, loss).limits(share))
 
 
 def worst_case_error(risks: Risks, errors: Array, box: Box) -> float:
@@ -69,16 +70,32 @@ def normal_draws(n_classes: int) -> Array:
     return np.column_stack([rng.permutation(quantiles) for _ in range(n_classes)])
 
 
-def risk_limits(confusion: Array, loss: Array, delta: float) -> Risks:
-    """An upper limit on each class's risk. `confusion[k, l]` counts class k's rows called l."""
-    return np.array([_limit(*row, delta) for row in zip(confusion, loss, strict=True)])
+class Measured(Record):
+    """Each class's mean loss on some independent rows; NaN if they cannot tell."""
+
+    risks: Risks
+    errors: Array  #: the standard error of each
+    sizes: Array
+    loss: Array  #: of one row, by class and by what is made of the row
+
+    def limits(self, delta: float) -> Risks:
+        """An upper limit on each true risk, which fails with chance at most delta."""
+        each = zip(self.risks, self.sizes, self.loss, strict=True)
+        return np.array([_limit(*one, delta) for one in each])
 
 
-def _limit(counts: Array, costs: Array, delta: float) -> float:
-    least, span, n = costs.min(), np.ptp(costs), counts.sum()
-    if n == 0 or span == 0:
+def measured(confusion: Array, loss: Array, sizes: Array | None = None) -> Measured:
+    """`confusion[k, l]` counts class k's rows called l, of which `sizes[k]` are independent."""
+    sizes = confusion.sum(axis=1) if sizes is None else sizes
+    errors = standard_errors(confusion, loss, sizes)
+    return Measured(confusion_risks(confusion, loss), errors, sizes, loss)
+
+
+def _limit(risk: float, n: float, costs: Array, delta: float) -> float:
+    least, span = costs.min(), np.ptp(costs)
+    if np.isnan(risk) or span == 0:
         return costs.max()
-    total = counts @ (costs - least) / span
+    share = float(np.clip((risk - least) / span, 0, 1))
     if len(np.unique(costs)) == 2:  # the loss is a count of errors
-        return least + span * float(binomial_limits(total, n, delta)[1])
-    return least + span * bounded_limit(total / n, n, delta)
+        return least + span * float(binomial_limits(round(share * n, 9), n, delta)[1])
+    return least + span * bounded_limit(share, n, delta)
