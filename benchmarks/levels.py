@@ -24,9 +24,9 @@ BOX, BOUND = "the prior's box", "the bound in summary()"
 ALPHA, N_TEST, HUGE = 0.2, 500, 100_000
 
 
-def of_minimax(world, setting, sample, seed):
+def of_minimax(world, setting, sample, seed, rng):
     """Rows of (level, holds, width). A refusal states nothing, and so has no width."""
-    (X, shares), rng = population(world), np.random.default_rng([seed, 3])
+    X, shares = population(world)
     K, draw = len(shares), WORLDS[world].draw
     for cost in (100, 1):  # fits of one sample share their scorer
         model = classifier(setting, K, cost, seed).fit(sample, None)
@@ -61,7 +61,9 @@ def of_capped(world, setting, sample, seed):
     if len(shares) == 2:
         models = {"threshold": ml.NPThresholdClassifier(alpha=ALPHA, **terms)}
         if setting == "default":
-            models["drawn vote"] = ml.NPVoteClassifier(alpha=ALPHA, randomized=True, random_state=seed)
+            models["drawn vote"] = ml.NPVoteClassifier(
+                alpha=ALPHA, randomized=True, random_state=seed
+            )
     for name, model in models.items():
         cap = f"{name}: the cap", True, np.nan
         with suppress(ml.InfeasibleError):
@@ -78,15 +80,18 @@ def of_capped(world, setting, sample, seed):
 
 def one_training_set(world, setting, seed):
     warnings.simplefilter("ignore")  # such as that a rule for noise has no power
-    sample = read_sample(*WORLDS[world].training_set(np.random.default_rng([seed, 2])))
-    rows = [*of_minimax(world, setting, sample, seed)]
+    rng = np.random.default_rng([seed, *f"{world}{setting}".encode()])  # no two cases share luck
+    sample = read_sample(*WORLDS[world].training_set(rng))
+    rows = [*of_minimax(world, setting, sample, seed, rng)]
     rows += [] if setting == "20 clusters" else of_capped(world, setting, sample, seed)
     table = pd.DataFrame(rows, columns=["level", "holds", "width"]).astype({"holds": float})
     return table.assign(world=world, setting=setting)
 
 
 def main(worlds, seeds):
-    cases = [(w, s, seed) for w in worlds for s in ("default", *SCORERS, "20 clusters") for seed in seeds]
+    cases = [
+        (w, s, seed) for w in worlds for s in ("default", *SCORERS, "20 clusters") for seed in seeds
+    ]
     table = pd.concat(Parallel(-1)(delayed(one_training_set)(*case) for case in cases))
     boxes = table[table["level"].str.startswith(BOX)]
     for rows, by in [(table, "level"), (boxes, "setting"), (boxes, "world")]:
@@ -96,7 +101,10 @@ def main(worlds, seeds):
         )  # fmt: skip
         if by == "level":
             by_world = rows.groupby([by, "world"])["holds"].mean().unstack()
-            figures["least in a world"], figures["which"] = by_world.min(axis=1), by_world.idxmin(axis=1)
+            figures["least in a world"], figures["which"] = (
+                by_world.min(axis=1),
+                by_world.idxmin(axis=1),
+            )
         print(figures.to_string(float_format="{:.3f}".format), end="\n\n")
     report("the box misses, in the worst world", 1 - figures["holds"].min(), at_most=0.07)
     misses = 1 - table.groupby("level")["holds"].mean()
@@ -107,7 +115,9 @@ def main(worlds, seeds):
 def arguments():
     """The worlds and the seeds that the command line asks for."""
     first, n_runs, words = (*sys.argv[1:], *["0", "8", ""][len(sys.argv) - 1 :])
-    return [world for world in WORLDS if words in world], range(int(first), int(first) + int(n_runs))
+    return [world for world in WORLDS if words in world], range(
+        int(first), int(first) + int(n_runs)
+    )
 
 
 if __name__ == "__main__":

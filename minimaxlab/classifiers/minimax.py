@@ -18,6 +18,7 @@ from minimaxlab.classifiers.policies import PlugIn
 from minimaxlab.classifiers.rules import (
     Goal,
     Solved,
+    bayes_on_table,
     cuts_ties,
     from_scores,
     from_table,
@@ -50,17 +51,18 @@ class PriorClassifier(Classifier):
         """
         with self._fitting(X, y, groups, sample_weight) as sample:
             goal, cells, seed = self._goal(sample), self._discretizer(sample), self.seed_
-            if cells.has_scorer and cells.n_profiles is None and goal.method == "exact":
+            if cells.has_scorer:
                 models, logs = cells.fit_scores(sample)
-                rows = held_out_rows(logs, sample, seed, models.strays_)
-                box, prior = goal.cautious_prior(rows)
-                n_models = len(models.models_)
+                self._adapter = PriorFromScores(logs, sample, seed, models.strays_)
+            if cells.has_scorer and cells.n_profiles is None and goal.method == "exact":
+                rows, _ = held_out_rows(logs, sample, seed, models.strays_)
+                (box, prior), n_models = goal.cautious_prior(rows), len(models.models_)
                 if box.is_one_prior or not cuts_ties(n_models, logs, sample, prior, goal.loss):
-                    self._adapter = PriorFromScores(logs, sample, seed, rows.strays)
                     return self._keep(cells, from_scores(rows, box, prior, goal), sample)
 
             profiles, problem = cells.fit_table(sample, goal)
-            self._adapter = PriorFromProfiles(profiles, problem.n_profiles, sample, seed)
+            if not cells.has_scorer:
+                self._adapter = PriorFromProfiles(profiles, problem.n_profiles, sample, seed)
             solved = from_table(cells, problem, sample.sizes, goal, self.discretizer is not None)
             return self._keep(cells, solved, sample)
 
@@ -101,17 +103,17 @@ class PriorClassifier(Classifier):
     def estimate_prior(self, X: Any, delta: float = 0.05) -> PriorEstimate:
         """The class proportions behind these unlabelled rows: a `prior`, and a confidence `box`.
 
-        The rows must be independent, and each class must look as it did in training. It raises
-        `InfeasibleError` for too few rows, for classes that it cannot tell apart, and for rows
-        that no prior explains.
+        Each class must look as it did in training. It raises `InfeasibleError` for too few rows,
+        for classes that it cannot tell apart, and for rows that no prior explains, where it names
+        the columns that moved. A move too small to matter only widens the box.
         """
-        rows = read_new_rows(self, X)
+        rows, delta = read_new_rows(self, X), checks.fraction(delta, "delta")
         if self.discretizer_.cells_use_labels:
             raise ValueError(
                 "A TreeDiscretizer's counts flatter it, and would mislead the estimate. Use "
                 "ScoreDiscretizer(DecisionTreeClassifier(...)), which holds rows out."
             )
-        return self._adapter.estimate(self.evidence_, rows, self.classes_, delta)
+        return self._adapter.estimate(self.discretizer_, rows, self.classes_, delta)
 
     def adapt(self, X: Any) -> "BayesClassifier":
         """A fitted `BayesClassifier` at `estimate_prior(X).prior`. This one stays as it is.
@@ -122,7 +124,12 @@ class PriorClassifier(Classifier):
         twin = BayesClassifier(prior=dict(zip(self.classes_.tolist(), prior.tolist(), strict=True)))
         own = {"prior", "box", "beta", "criterion", "solver", "box_", "gap_", "regret_"}
         twin.__dict__.update({name: value for name, value in vars(self).items() if name not in own})
-        return twin._keep(copy(self.discretizer_), self._adapter.bayes(prior, self.problem_))
+        rows, box, loss = self._adapter.rows, Box(prior, prior), self.problem_.loss
+        if isinstance(self.policy_, PlugIn):
+            solved = from_scores(rows, box, prior, Goal(loss, prior, box))
+        else:
+            solved = bayes_on_table(self.problem_, prior, rows.sizes)
+        return twin._keep(copy(self.discretizer_), solved)
 
     def summary(self) -> str:
         """In words: what new rows can expect, how sure that is, the scorer and the coins."""

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from minimaxlab.checks import Array, shares_of_class
+from minimaxlab.checks import Array, Indices, shares_of_class
 from minimaxlab.classifiers.policies import PlugIn, TableRule
 from minimaxlab.classifiers.splits import ENOUGH_ROWS, enough_rows
 from minimaxlab.inputs.rows import row_keys
@@ -115,12 +115,12 @@ class Solved(Record):
 
 def held_out_rows(
     logs: Array, sample: Sample, seed: int, strays: Array, most: int = 5 * ENOUGH_ROWS
-) -> cautious.HeldOut:
-    """The sample's likelihoods, with its large classes thinned out."""
+) -> tuple[cautious.HeldOut, Indices]:
+    """The sample's likelihoods, with its large classes thinned out; and the rows that are left."""
     rows = enough_rows(sample.y, seed, most)
     y, weights = sample.y[rows], shares_of_class(sample.share_of_class[rows], sample.y[rows])
     sizes = np.minimum(sample.sizes, np.bincount(y))
-    return cautious.HeldOut(np.exp(logs[rows]), y, weights, sizes, strays)
+    return cautious.HeldOut(np.exp(logs[rows]), y, weights, sizes, strays), rows
 
 
 def from_scores(rows: cautious.HeldOut, box: Box, prior: Prior, goal: Goal) -> Solved:
@@ -153,6 +153,18 @@ def from_table(
             mixture = goal.hedge(problem, box, possible)
         rule = rule @ mixture
         held_out = expected(problem, rule, confusion, mixture, sizes)
+    return Solved(table_rule(problem, box, prior, rule), problem, box, prior, rule, held_out)
+
+
+def bayes_on_table(problem: DiscreteProblem, prior: Prior, sizes: Array) -> Solved:
+    """With no folds at hand, each row is held out of the table in turn."""
+    box, rule, K = Box(prior, prior), problem.bayes_rule(prior), len(prior)
+    weighted, confusion = prior[:, None] * problem.loss, np.zeros((K, K))
+    costs = (problem.likelihoods + 1e-12).T @ weighted
+    for k, shares in enumerate(problem.likelihoods):
+        said = (costs - np.outer(np.minimum(shares, 1 / sizes[k]), weighted[k])).argmin(axis=1)
+        confusion[k] = np.bincount(said, shares, K)
+    held_out = expected(problem, rule, confusion, np.eye(K), sizes)
     return Solved(table_rule(problem, box, prior, rule), problem, box, prior, rule, held_out)
 
 

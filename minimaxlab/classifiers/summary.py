@@ -43,7 +43,7 @@ def of_threshold(model: Any, held_out: Sample, scores: Array, draws: Array) -> s
 
 
 def of_vote(model: Any, chose: Sample, wrong: Array, is_guaranteed: bool) -> str:
-    """`wrong` is each row's chance of an error. These rows chose among M voters, who share delta."""
+    """`wrong` is each row's chance of an error. The rows chose among M voters, who share delta."""
     M, n = len(model.weights_), model.n_protected_
     how = "of which one is drawn for each row" if model.randomized else "with no coin"
     lines = [

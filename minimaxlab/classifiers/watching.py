@@ -22,22 +22,18 @@ class Watch:
     `sway` is the share of the scores' spread that each column accounts for.
     """
 
-    def __init__(self, table: pd.DataFrame, rows: HeldOut, is_of_scores: bool = False) -> None:
+    def __init__(self, table: pd.DataFrame, rows: HeldOut) -> None:
         self.marks = [_marks(column) for _, column in table.items()]
         features, self.column = self._features(table)
-        self.known = moments(features, rows.y, rows.weights, rows.sizes)
-        self.sway = np.ones(len(self.marks)) if is_of_scores else _sway(features, self.column, rows)
+        self.known, self.sway = moments(features, rows), _sway(features, self.column, rows)
 
-    def reach(self, table: pd.DataFrame, counts: Array, n: float) -> Array:
-        """By how many of their standard deviations each column's move could shift the scores.
-
-        It is 0 where chance could explain the move.
-        """
+    def moves(self, table: pd.DataFrame, counts: Array, n: float) -> Array:
+        """How far each column has moved, in standard deviations; 0 if chance could explain it."""
         gaps, errors, spreads = misfits(self._features(table)[0], counts, self.known, n)
         moves = np.where(abs(gaps) > self._z * errors, abs(gaps) / spreads, 0)
-        return self.sway * pd.Series(moves).groupby(self.column).max().to_numpy()
+        return pd.Series(moves).groupby(self.column).max().to_numpy()
 
-    def moved(self, table: pd.DataFrame, counts: Array, n: float) -> list:
+    def culprits(self, table: pd.DataFrame, counts: Array, n: float) -> list:
         """The fewest columns without which some prior explains the rest, the worst first.
 
         A column that has moved misleads the counts, which makes the others look wrong too.
@@ -52,11 +48,11 @@ class Watch:
             return b - A @ np.linalg.lstsq(A, b)[0]
 
         named: list[int] = []
-        while not named or abs(left_without(named)).max(initial=0) > self._z:
-            if len(named) == MOST_NAMED:
-                break
+        for _ in range(MOST_NAMED):
             rest = [j for j in range(len(self.marks)) if j not in named]
             named.append(min(rest, key=lambda j: (left_without([*named, j]) ** 2).sum()))
+            if abs(left_without(named)).max(initial=0) <= self._z:
+                break
         return table.columns[named].tolist()
 
     @property
@@ -65,9 +61,7 @@ class Watch:
 
     def _features(self, table: pd.DataFrame) -> tuple[Array, Indices]:
         """n x d, and the column that each comes from."""
-        parts = [
-            _features(c, marks) for (_, c), marks in zip(table.items(), self.marks, strict=True)
-        ]
+        parts = [_features(table.iloc[:, j], marks) for j, marks in enumerate(self.marks)]
         return np.hstack(parts), np.repeat(range(len(parts)), [part.shape[1] for part in parts])
 
 
@@ -92,10 +86,8 @@ def _features(column: pd.Series, marks: Any) -> Array:
 
 def _sway(features: Array, column: Indices, rows: HeldOut) -> Array:
     """From a regression of the held-out scores on all the features, with equal classes."""
-    weights = rows.weights / rows.weights.sum()
-    X, scores = (
-        np.sqrt(weights)[:, None] * (a - weights @ a) for a in (features, rows.likelihoods)
-    )
+    shares = rows.weights / rows.weights.sum()
+    X, scores = (np.sqrt(shares)[:, None] * (a - shares @ a) for a in (features, rows.likelihoods))
     products, spreads = X.T @ X, np.linalg.norm(scores, axis=0) + 1e-12
     slopes = solve(products + np.eye(len(column)) / len(X), X.T @ scores / spreads, assume_a="pos")
     own = (products * (column[:, None] == column)) @ slopes * slopes

@@ -9,10 +9,12 @@ from scipy.stats import norm
 
 from minimaxlab.checks import Array, Indices
 from minimaxlab.minimax.box import Box
+from minimaxlab.minimax.cautious import HeldOut
 from minimaxlab.minimax.problem import Prior
 from minimaxlab.records import Record
 
 IMAGINED_ROWS = 2  # of each class, that look like the others: no error seen is not no error
+APART = 3.5  # standard errors between two classes whose shares can be estimated
 
 
 class Moments(Record):
@@ -23,47 +25,86 @@ class Moments(Record):
     sizes: Array  #: the independent rows of each class
 
 
-def moments(features: Array, y: Indices, weights: Array, sizes: Array) -> Moments:
-    """Each class's `weights` sum to 1."""
-    each = [(weights[y == k], features[y == k]) for k in range(len(sizes))]
-    means, squares = (np.array([w @ rows**power for w, rows in each]) for power in (1, 2))
-    return Moments(means, (squares - means**2).clip(min=0), sizes)
+def moments(features: Array, rows: HeldOut) -> Moments:
+    each = [(rows.weights[rows.y == k], features[rows.y == k]) for k in range(len(rows.sizes))]
+    means, squares = (np.array([w @ values**power for w, values in each]) for power in (1, 2))
+    return Moments(means, (squares - means**2).clip(min=0), rows.sizes)
 
 
-def share_limits(shares: Array, counts: Moments, n: float, delta: float) -> Box:
-    """Limits on the prior of n new rows, which all hold with a chance near 1 - delta.
+class AdjustedCount(Record):
+    """K features of a row, of which the k-th has mean 1 in class k and 0 in the others.
 
-    `shares` is their mean of K *adjusted counts*: features of which the k-th has mean 1 in class k,
-    and 0 in the others. A share t is kept if it lies within z standard errors, where those are
-    worked out as if t were true (Wilson; Fieller).
+    So their mean over new rows estimates the prior, however wrong the likelihoods may be.
     """
-    K, t, sizes = len(shares), Polynomial([0, 1]), counts.sizes
-    z, nearest = norm.isf(delta / 2 / (K if K > 2 else 1)), Box.simplex(K).project(shares)
-    strays = counts.variances.mean(axis=0) + np.where(np.eye(K), 1, 1 / (K - 1))
-    variances = counts.variances + IMAGINED_ROWS * strays / sizes[:, None]
 
-    def limits(k: int) -> tuple[float, float]:
-        others, own = np.where(np.arange(K) == k, 0, nearest + 1e-9), variances[k, k]
-        others, rest = others / others.sum(), variances[:, k]
-        new = t * own + (1 - t) * (others @ rest) + t * (1 - t)
-        labelled = t**2 * own / sizes[k] + (1 - t) ** 2 * (others**2 @ (rest / sizes))
-        excess = (shares[k].clip(0, 1) - t) ** 2 - z**2 * (new / n + labelled)
-        ends = [nearest[k], *(end for end in (0, 1) if excess(end) <= 0)]
-        ends += [root.real for root in excess.roots() if not root.imag and 0 < root.real < 1]
-        return min(ends), max(ends)
+    prior: Prior
+    inverse: Array  #: of the classes' mean posteriors at that prior
+    variances: Array  #: K x K: in each class, of each feature
+    sizes: Array
 
-    return Box(*np.transpose([limits(k) for k in range(K)]))
+    def __call__(self, likelihoods: Array) -> Array:
+        return posteriors(likelihoods, self.prior) @ self.inverse
+
+    @property
+    def spread(self) -> float:
+        """The largest standard deviation of a feature, were the classes equally common."""
+        K = len(self.sizes)
+        return np.sqrt(self.variances.mean(axis=0).max() + (K - 1) / K**2)
+
+    def limits(self, shares: Array, n_labels: float, n_looks: float, delta: float) -> Box:
+        """A box around the mean count of new rows. It holds their prior with chance near 1 - delta.
+
+        A share t is kept if it lies within z standard errors, worked out as if t were true
+        (Wilson; Fieller). Their classes are `n_labels` draws, and their rows `n_looks` draws.
+        """
+        K, t, sizes = len(shares), Polynomial([0, 1]), self.sizes
+        z, nearest = norm.isf(delta / 2 / (K if K > 2 else 1)), Box.simplex(K).project(shares)
+        strays = self.variances.mean(axis=0) + np.where(np.eye(K), 1, 1 / (K - 1))
+        variances = self.variances + IMAGINED_ROWS * strays / sizes[:, None]
+
+        def ends(k: int) -> tuple[float, float]:
+            others = np.where(np.arange(K) == k, 0, nearest + 1e-9)
+            others, own, each = others / others.sum(), variances[k, k], variances[:, k]
+            new = (t * own + (1 - t) * (others @ each)) / n_looks + t * (1 - t) / n_labels
+            labelled = t**2 * own / sizes[k] + (1 - t) ** 2 * (others**2 @ (each / sizes))
+            excess = (shares[k].clip(0, 1) - t) ** 2 - z**2 * (new + labelled)
+            kept = [nearest[k], *(end for end in (0, 1) if excess(end) <= 0)]
+            kept += [root.real for root in excess.roots() if not root.imag and 0 < root.real < 1]
+            return min(kept), max(kept)
+
+        return Box(*np.transpose([ends(k) for k in range(K)]))
+
+
+def adjusted_count(rows: HeldOut, guess: Prior) -> AdjustedCount:
+    """Posteriors at the true prior are the least noisy features. A fifth of the even prior is mixed
+    into the guess, or a class that seems absent would rest on its few surest rows."""
+    prior = (4 * guess + 1 / len(guess)) / 5
+    features = posteriors(rows.likelihoods, prior)
+    inverse = np.linalg.pinv(moments(features, rows).means)
+    return AdjustedCount(prior, inverse, moments(features @ inverse, rows).variances, rows.sizes)
+
+
+def posteriors(likelihoods: Array, prior: Prior) -> Array:
+    return likelihoods * prior / (likelihoods @ prior)[..., None]
+
+
+def alike_pairs(rows: HeldOut) -> Indices:
+    """The classes j < k where j's likelihood, less k's, is not clearly higher in j than in k."""
+    leads = moments(rows.likelihoods[np.arange(len(rows.y)), rows.y, None] - rows.likelihoods, rows)
+    gaps, sizes = leads.means + leads.means.T, rows.sizes[:, None]
+    noise = (leads.variances + IMAGINED_ROWS * gaps**2 / sizes) / sizes
+    return np.argwhere(np.triu(gaps <= APART * np.sqrt(noise + noise.T) + 1e-6, 1))
 
 
 def misfits(features: Array, counts: Array, known: Moments, n: float) -> tuple[Array, Array, Array]:
     """How far each feature's mean lies from the mixture that the adjusted counts find; the
     standard error of that, were the classes as they were; and the feature's own spread.
 
-    What a row's counts leave unexplained has mean 0 in every class. So its variance in the new
+    What a row's counts leave unexplained has mean 0 in every class. So its variance in the n new
     rows bounds that of the labelled ones too.
     """
     rest = features - counts @ known.means
-    prior: Prior = Box.simplex(len(known.sizes)).project(counts.mean(axis=0))
+    prior = Box.simplex(len(known.sizes)).project(counts.mean(axis=0))
     noise = 1 / n + (prior / known.sizes).max()
     expected = prior @ (known.variances + (known.means - prior @ known.means) ** 2)
     # A few new rows may show no spread at all, and a rare value may be in neither sample.
