@@ -1,4 +1,6 @@
-"""Exercises of lesson 13, on estimating a prior, and on regret."""
+"""Exercises of lesson 13, on estimating a prior, on regret, and on testing a batch."""
+
+from collections.abc import Callable
 
 import numpy as np
 
@@ -56,6 +58,51 @@ def _regret_cases() -> list[tuple]:
     for K, T, n_corners in [(2, 3, 2), (2, 4, 2), (3, 4, 3), (3, 5, 6), (4, 3, 5)]:
         table, rule = rng.dirichlet([1] * T, K), rng.dirichlet([1] * K, T)
         cases += [(1 - (table @ rule).diagonal(), rng.dirichlet([2] * K, n_corners), table)]
+    return cases
+
+
+def leftover_test(healthy: Array, sick: Array, batch: Array) -> float:
+    step = sick.mean(axis=0) - healthy.mean(axis=0)
+    share = (batch[:, 0].mean() - healthy[:, 0].mean()) / step[0]
+    slope = step[1] / step[0]
+    e0, e1, e = (rows[:, 1] - slope * rows[:, 0] for rows in (healthy, sick, batch))
+    labelled = (1 - share) ** 2 * e0.var() / len(e0) + share**2 * e1.var() / len(e1)
+    return (e.mean() - e0.mean()) / np.sqrt(e.var() / len(e) + labelled)
+
+
+def _leftover_variant(
+    noise: Callable[[float, Array, Array], float], ddof: int = 0, of_leftovers: bool = True
+) -> Callable:
+    """The test whose squared error is `noise(share, variances, sizes)`, in the arguments' order."""
+
+    def test(*samples: Array) -> float:
+        healthy, sick, batch = (rows.mean(axis=0) for rows in samples)
+        step, move = sick - healthy, batch - healthy
+        share, slope = move[0] / step[0], step[1] / step[0] if of_leftovers else 0
+        variances = np.array([(rows @ [-slope, 1]).var(ddof=ddof) for rows in samples])
+        sizes = np.array([len(rows) for rows in samples])
+        return (move[1] - share * step[1]) / np.sqrt(noise(share, variances, sizes))
+
+    return test
+
+
+def _both_samples(share: float, variances: Array, sizes: Array) -> float:
+    return np.square([1 - share, share, 1]) @ (variances / sizes)
+
+
+def _is_leftover_test(result: Array, *samples: Array) -> bool:
+    """A variance may be divided by n or by n - 1."""
+    return any(np.isclose(result, _leftover_variant(_both_samples, d)(*samples)) for d in (0, 1))
+
+
+def _leftover_cases() -> list[tuple]:
+    rng = np.random.default_rng(0)
+    small = [[0, 0], [1, 3], [2, 0]], [[4, 2], [6, 8]], [[1, 4], [2, 3], [2, 7], [3, 6]]
+    cases = [tuple(np.array(rows, float) for rows in small)]
+    for m0, m1, n, share, fault in [(8, 5, 6, 0.7, -2), (30, 9, 20, 0.3, 0), (40, 25, 90, 0.8, 1)]:
+        classes = np.zeros(m0), np.ones(m1), rng.random(n) < share
+        healthy, sick, batch = (rng.normal(np.outer(y, [3, -2]) + 5) for y in classes)
+        cases += [(healthy, sick, batch + np.array([0, fault]))]
     return cases
 
 
@@ -191,17 +238,67 @@ ALL = [
         ],
         explanation="By the theorem, no prior inside the box can give more than the corners do.",
     ),
+    CodeExercise(
+        name="leftover_test",
+        solve=leftover_test,
+        cases=_leftover_cases,
+        accepts=_is_leftover_test,
+        mistakes=[
+            Mistake(
+                _leftover_variant(lambda _, v, sizes: v[2] / sizes[2]),
+                "You count the batch's noise alone. Our classes' means were measured too. Without "
+                "their two terms, a large batch is refused though nothing has changed.",
+            ),
+            Mistake(
+                _leftover_variant(lambda s, v, sizes: [1 - s, s, 1] @ (v / sizes)),
+                "Square the shares. A mean that is multiplied by s has its variance multiplied "
+                "by s².",
+            ),
+            Mistake(
+                _leftover_variant(lambda _, v, sizes: (v / sizes).sum()),
+                "Each class's noise counts only as far as the batch holds that class. Weigh the "
+                "two terms by (1 − s)² and s².",
+            ),
+            Mistake(
+                _leftover_variant(_both_samples, of_leftovers=False),
+                "Those are the variances of b. The share was read from a, which is noisy too: "
+                "take the variances of the leftover, b − c a.",
+            ),
+            Mistake(
+                _leftover_variant(lambda s, v, _: _both_samples(s, v, np.ones(3))),
+                "Those are the variances of single rows. Divide each by its number of rows.",
+            ),
+            Mistake(
+                _leftover_variant(lambda *terms: _both_samples(*terms) ** 2),
+                "You divide by the variance. The standard error is its square root.",
+            ),
+            Mistake(
+                _leftover_variant(lambda *_: 1),
+                "That is the gap D. Divide it by its standard error.",
+            ),
+        ],
+        hints=[
+            "`sick.mean(axis=0) - healthy.mean(axis=0)` holds both differences. The slope $c$ is "
+            "the second over the first.",
+            "For each of the three arrays, the leftovers are `rows[:, 1] - c * rows[:, 0]`. "
+            "You need their `.mean()`, their `.var()` and their number.",
+        ],
+        explanation="The slope gives our healthy and our sick the same mean leftover, so either "
+        "can be taken from the batch's. More new patients shrink only the batch's own term of "
+        "the variance.",
+    ),
     ChoiceExercise(
         name="when_adapting_misleads",
         correct="c",
         mistakes=[
             Mistake("a", "A change of the shares alone is just what the method is for."),
-            Mistake("b", "A weak scorer widens the box, which then still holds the truth."),
+            Mistake("b", "A weak scorer widens the box, which keeps its guarantee."),
             Mistake("d", "Few patients widen the box too. The theorem holds for every n."),
         ],
         hints=["Which of them changes a likelihood $p_{kt}$?"],
-        explanation="Older healthy people look more like the sick. The batch may then match a "
-        "mixture with too many sick, and no test without labels can tell the difference.",
+        explanation="Older healthy people look more like the sick, so the estimate has too many "
+        "sick. The test can notice, if age has moved and the other columns have not kept step. "
+        "It is blind to a change that imitates a mixture in every column.",
     ),
     Question(
         name="em_never_descends",

@@ -1,4 +1,4 @@
-"""Figures of lesson 13: a batch as a mixture, calibration, and the gain from adapting."""
+"""Figures of lesson 13: a batch as a mixture, calibration, the gain from adapting, and a test."""
 
 from collections.abc import Mapping
 
@@ -71,3 +71,25 @@ def risks_by_clinic(risks: pd.DataFrame) -> Picture:
     legend(figure, lines)
     listed = ", ".join(f"{name} {mean:.2f}" for name, mean in risks.mean().items())
     return Picture(figure, f"Mean risk: {listed}.", alt="Each rule's risk, clinic by clinic.")
+
+
+@styled
+def line_of_mixtures(
+    healthy: pd.DataFrame, sick: pd.DataFrame, batches: Mapping[str, pd.DataFrame]
+) -> Picture:
+    """The means of two columns. Every mixture of the classes lies on the line between theirs."""
+    across, up = healthy.columns
+    samples = {"our healthy": healthy, "our sick": sick, **batches}
+    means = {name: rows[[across, up]].mean().to_numpy() for name, rows in samples.items()}
+    figure, axes = new_figure(height=3.4)
+    axes.plot(*np.transpose(list(means.values())[:2]), color=GREY)
+    for k, (name, mean) in enumerate(means.items()):
+        color, marker = (class_color(k), "o") if k < 2 else (INK, "D")
+        axes.plot(*mean, color=color, marker=marker, markersize=8)
+        offset = (0, -18 if k < 2 else 8)
+        axes.annotate(name, mean, offset, textcoords="offset points", ha="center", color=INK)
+    axes.margins(0.2)
+    axes.set(xlabel=f"mean of {across}", ylabel=f"mean of {up}")
+    listed = "; ".join(f"{name} {in_brackets(mean, 1)}" for name, mean in means.items())
+    alt = "A line from the healthy to the sick, and a point for each batch, on or off it."
+    return Picture(figure, f"Means of {across} and {up}: {listed}.", alt=alt)
