@@ -87,7 +87,7 @@ def _leftover_variant(
 
 
 def _both_samples(share: float, variances: Array, sizes: Array) -> float:
-    return np.square([1 - share, share, 1]) @ (variances / sizes)
+    return float(np.square([1 - share, share, 1]) @ (variances / sizes))
 
 
 def _is_leftover_test(result: Array, *samples: Array) -> bool:
@@ -250,7 +250,7 @@ ALL = [
                 "their two terms, a large batch is refused though nothing has changed.",
             ),
             Mistake(
-                _leftover_variant(lambda s, v, sizes: [1 - s, s, 1] @ (v / sizes)),
+                _leftover_variant(lambda s, v, sizes: np.dot([1 - s, s, 1], v / sizes)),
                 "Square the shares. A mean that is multiplied by s has its variance multiplied "
                 "by s².",
             ),
