@@ -92,7 +92,8 @@ def _bayes_or_minimax(model: Any, state: dict) -> None:
     if isinstance(adapter, adapting.PriorFromScores):
         adapter.rows = HeldOut(*map(vars(adapter).pop, ["likelihoods", "y", "shares", "sizes"]))
     if model._held_out is not None:
-        model._held_out = Measured(*model._held_out, adapter.rows.sizes, model.problem_.loss)
+        risks, errors = model._held_out
+        model._held_out = Measured(risks, errors, adapter.rows.sizes, model.problem_.loss)
     if isinstance(model.discretizer_.cells_, PlugIn):
         model.evidence_, model.policy_ = model.discretizer_.cross_fitted_, model.discretizer_.cells_
     else:

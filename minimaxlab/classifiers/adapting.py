@@ -9,7 +9,7 @@ import pandas as pd
 from minimaxlab.checks import Array, Indices, InfeasibleError, quoted
 from minimaxlab.classifiers.rules import held_out_rows
 from minimaxlab.classifiers.splits import ENOUGH_ROWS, N_FOLDS, stratified_splits
-from minimaxlab.classifiers.watching import LEVEL, Watch
+from minimaxlab.classifiers.watching import LEVEL, WAVE_SPREAD, Watch, table_of
 from minimaxlab.inputs.rows import Keys, Rows
 from minimaxlab.inputs.sample import Sample
 from minimaxlab.minimax.box import Box
@@ -17,8 +17,7 @@ from minimaxlab.minimax.cautious import HeldOut
 from minimaxlab.minimax.mixtures import adjusted_count, alike_pairs
 from minimaxlab.minimax.prior_shift import PriorEstimate, em_prior
 
-LEAST_ROWS = 5  # new ones, for each class
-MOST_COLUMNS = 300  # of a table that is watched
+LEAST_ROWS = 5  # for each class
 HARMLESS = 0.02  # the most by which a change may move an estimated share, and only widen its box
 UNEXPLAINED = "No prior explains the new rows"
 
@@ -33,17 +32,18 @@ class Adapter:
 
     def estimate(self, fitted: Any, rows: Rows, classes: np.ndarray, delta: float) -> PriorEstimate:
         """EM's estimate, in a box from the adjusted count of the posteriors near it."""
-        self._require_enough(len(rows), classes)
+        n, _ = self._worth(rows)
+        self._require_enough(len(rows), n, classes)
         each = self.each_fold(fitted, rows)  # the held-out rows were scored by single folds too
         prior = em_prior(each.mean(axis=0).T, np.ones(len(rows)), 1)
         count = adjusted_count(self.rows, prior)
-        shares, worth = count(each).mean(axis=(0, 1)), self._worth(rows)
-        box = count.limits(shares, *worth, delta)
+        box = count.limits(counts := count(each), n, delta)
 
+        highest = count.limits(counts, n, LEVEL).upper  # where the count is negative, its noise
+        below_zero = (-counts.mean(axis=(0, 1)) - highest).max(initial=0, where=highest < 1)
         some = np.random.default_rng(0).permutation(len(rows))[:ENOUGH_ROWS]
-        scores, rows = each[np.arange(len(some)) % len(each), some], rows.take(some)
-        below_zero = (-shares - count.limits(shares, *worth, LEVEL).upper).max()
-        doubt = self._doubt(rows, scores, count(scores), count.spread, below_zero)
+        one = np.arange(len(some)) % len(each), some  # a fold for each row
+        doubt = self._doubt(rows.take(some), each[one], counts[one], count.spread, below_zero)
         box = Box((box.lower - doubt).clip(min=0), (box.upper + doubt).clip(max=1))
         return PriorEstimate(box.project(prior), box)
 
@@ -59,14 +59,17 @@ class Adapter:
     def _remember(self, sample: Sample, rows: HeldOut, places: Indices) -> None:
         self.group_size = np.bincount(sample.units)[sample.units].mean()
         self.repeats = pd.Series(sample.rows.keys[places]).groupby(rows.y).agg(_equal_pairs).max()
-        if (table := sample.rows.table) is not None and table.shape[1] <= MOST_COLUMNS:
-            self.columns = Watch(table.iloc[places], rows)
+        # The means of a tiny class would give its rows away, and its share cannot be estimated.
+        table = table_of(sample.rows.take(places))
+        if table is not None and np.bincount(rows.y).min() >= LEAST_ROWS:
+            self.columns = Watch(table, rows)
 
-    def _require_enough(self, n: int, classes: np.ndarray) -> None:
-        if n < LEAST_ROWS * len(classes):
+    def _require_enough(self, n: int, worth: float, classes: np.ndarray) -> None:
+        if n < (least := LEAST_ROWS * len(classes)) or worth < least / 2:
+            fewer = f", which with copies and groups count as {worth:.0f}" * (n >= least)
             raise InfeasibleError(
-                f"Too few new rows to estimate {len(classes)} shares: there are {n}, and it takes "
-                f"at least {LEAST_ROWS * len(classes)}. Until then, use the classifier as it is."
+                f"Too few new rows to estimate {len(classes)} shares: there are {n:,}{fewer}, and "
+                f"it takes at least {least}. Until then, use the classifier as it is."
             )
         if len(pairs := alike_pairs(self._unflattered)):
             raise InfeasibleError(
@@ -76,30 +79,31 @@ class Adapter:
             )
 
     def _worth(self, rows: Rows) -> tuple[float, float]:
-        """How many independent labels and looks these rows have.
+        """How many independent rows these are; and how many at the least, lest a test cry wolf.
 
-        They are taken to come in groups as at fit. Copies, as from a resampled test set, are the
-        repeats that no mixture of the classes would have, and they show no new look.
+        They are taken to come in groups as at fit. If they repeat far more than any class did, as
+        a resampled test set does, copies count once.
         """
-        n = max(len(rows) / self.group_size, 1)
-        copies = max(_equal_pairs(rows.keys) - 2 * self.repeats, 0)
-        return n, min(n, 1 / (1 / len(rows) + copies))
+        n, by_chance = len(rows) / self.group_size, self.repeats * (2 + 20 / len(rows))
+        if (copies := _equal_pairs(rows.keys) - by_chance) <= 0:
+            return n, n
+        return min(n, len(pd.unique(rows.keys))), min(n, 1 / (1 / len(rows) + copies))
 
     def _doubt(
         self, rows: Rows, scores: Array, counts: Array, spread: float, least: float
     ) -> float:
         """How far a change within the classes could have moved a share. Much is refused."""
         n, of_scores = self._worth(rows)[1], Watch(pd.DataFrame(self.rows.likelihoods), self.rows)
-        by_scores = spread * of_scores.moves(pd.DataFrame(scores), counts, n).max()
-        watch, table = self.columns, rows.table
-        by_columns = spread * watch.sway @ watch.moves(table, counts, n) if watch else 0
+        by_scores = spread * of_scores.moves(pd.DataFrame(scores), counts, n).max() / WAVE_SPREAD
+        watch, table = self.columns, table_of(rows)
+        by_columns = spread * watch.reach(table, counts, n) if watch else 0
         if (doubt := max(least, by_scores, by_columns)) <= HARMLESS:
             return doubt
         if watch and by_columns:
             raise InfeasibleError(
-                f"{UNEXPLAINED}: {quoted(watch.culprits(table, counts, n))} moved, as no change in "
-                "the class shares could explain. Check the units and the coding. If they are "
-                "right, the classes themselves have changed, and that needs new labels."
+                f"{UNEXPLAINED}: column {quoted(watch.culprits(table, counts, n))} moved, as no "
+                "change in the class shares could explain. Check the units and the coding. If "
+                "they are right, the classes themselves have changed, and that needs new labels."
             )
         raise InfeasibleError(
             f"{UNEXPLAINED}: no mixture of the classes has such scores. If these are its training "

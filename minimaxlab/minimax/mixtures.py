@@ -51,23 +51,27 @@ class AdjustedCount(Record):
         K = len(self.sizes)
         return np.sqrt(self.variances.mean(axis=0).max() + (K - 1) / K**2)
 
-    def limits(self, shares: Array, n_labels: float, n_looks: float, delta: float) -> Box:
-        """A box around the mean count of new rows. It holds their prior with chance near 1 - delta.
+    def limits(self, counts: Array, n: float, delta: float) -> Box:
+        """A box that holds the prior of n independent new rows with a chance near 1 - delta.
 
-        A share t is kept if it lies within z standard errors, worked out as if t were true
-        (Wilson; Fieller). Their classes are `n_labels` draws, and their rows `n_looks` draws.
+        `counts` is folds x rows x K. A share t is kept if their mean lies within z standard errors
+        of it, worked out as if t were true (Wilson; Fieller).
         """
-        K, t, sizes = len(shares), Polynomial([0, 1]), self.sizes
+        shares, sizes = counts.mean(axis=(0, 1)), self.sizes
+        K, t = len(sizes), Polynomial([0, 1])
         z, nearest = norm.isf(delta / 2 / (K if K > 2 else 1)), Box.simplex(K).project(shares)
         strays = self.variances.mean(axis=0) + np.where(np.eye(K), 1, 1 / (K - 1))
         variances = self.variances + IMAGINED_ROWS * strays / sizes[:, None]
+        # Each held-out row trained the other folds. The more they disagree, the more that counts.
+        unrest = 2 * counts.var(axis=0).mean(axis=0)
 
         def ends(k: int) -> tuple[float, float]:
             others = np.where(np.arange(K) == k, 0, nearest + 1e-9)
-            others, own, each = others / others.sum(), variances[k, k], variances[:, k]
-            new = (t * own + (1 - t) * (others @ each)) / n_looks + t * (1 - t) / n_labels
-            labelled = t**2 * own / sizes[k] + (1 - t) ** 2 * (others**2 @ (each / sizes))
-            excess = (shares[k].clip(0, 1) - t) ** 2 - z**2 * (new + labelled)
+            others, each = others / others.sum(), variances[:, k]
+            new = t * each[k] + (1 - t) * (others @ each) + t * (1 - t)
+            noise = (each + unrest[k]) / sizes
+            labelled = t**2 * noise[k] + (1 - t) ** 2 * (others**2 @ noise)
+            excess = (shares[k].clip(0, 1) - t) ** 2 - z**2 * (new / n + labelled)
             kept = [nearest[k], *(end for end in (0, 1) if excess(end) <= 0)]
             kept += [root.real for root in excess.roots() if not root.imag and 0 < root.real < 1]
             return min(kept), max(kept)
