@@ -21,7 +21,7 @@ from benchmarks.worlds import WORLDS
 from minimaxlab.inputs.sample import read_sample
 
 BOX, BOUND = "the prior's box", "the bound in summary()"
-ALPHA, N_TEST, HUGE = 0.2, 500, 100_000
+ALPHA, SECOND_CAP, N_TEST, HUGE = 0.2, 0.5, 500, 100_000
 
 
 def of_minimax(world, setting, sample, seed, rng):
@@ -57,7 +57,7 @@ def of_capped(world, setting, sample, seed):
     """The first class is capped, and with more than two classes the second as well."""
     X, shares = population(world)
     terms = {"estimator": SCORERS.get(setting), "random_state": seed}
-    models = {"several caps": ml.NPMulticlassClassifier(alpha={0: ALPHA, 1: 2 * ALPHA}, **terms)}
+    models = {"several caps": ml.NPMulticlassClassifier(alpha={0: ALPHA, 1: SECOND_CAP}, **terms)}
     if len(shares) == 2:
         models = {"threshold": ml.NPThresholdClassifier(alpha=ALPHA, **terms)}
         if setting == "default":
@@ -69,7 +69,7 @@ def of_capped(world, setting, sample, seed):
         with suppress(ml.InfeasibleError):
             said = model.fit(sample, None).predict(X, random_state=0)
             rates = 1 - (shares * (said == np.arange(len(shares))[:, None])).sum(axis=1)
-            is_kept = rates[0] <= ALPHA and (len(shares) == 2 or rates[1] <= 2 * ALPHA)
+            is_kept = rates[0] <= ALPHA and (len(shares) == 2 or rates[1] <= SECOND_CAP)
             cap = cap[0], is_kept, ALPHA - rates[0]
             ranges = np.array(re.findall(r"\((\S+) to (\S+),", model.summary()), float)
             true = 1 - rates[1:] if len(shares) == 2 else rates[2:]

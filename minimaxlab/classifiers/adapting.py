@@ -35,7 +35,7 @@ class Adapter:
         n, _ = self._worth(rows)
         self._require_enough(len(rows), n, classes)
         each = self.each_fold(fitted, rows)  # the held-out rows were scored by single folds too
-        prior = em_prior(each.mean(axis=0).T, np.ones(len(rows)), 1)
+        prior = self._likeliest(each)
         count = adjusted_count(self.rows, prior)
         box = count.limits(counts := count(each), n, delta)
 
@@ -50,6 +50,9 @@ class Adapter:
     def each_fold(self, discretizer: Any, rows: Rows) -> Array:
         """Folds x n x K likelihoods, which sum to 1 in each row."""
         raise NotImplementedError
+
+    def _likeliest(self, each: Array) -> Array:
+        return em_prior(each.mean(axis=0).T, np.ones(each.shape[1]), 1)
 
     @property
     def _unflattered(self) -> HeldOut:
@@ -146,6 +149,10 @@ class PriorFromProfiles(Adapter):
 
     def each_fold(self, discretizer: Any, rows: Rows) -> Array:
         return self._likelihoods[np.array(self.cells)[:, discretizer.scores(rows)]]
+
+    def _likeliest(self, each: Array) -> Array:
+        """A mean of cells is no cell, so each fold's counts for a part of a row."""
+        return em_prior(np.vstack(list(each)).T, np.full(each[..., 0].size, 1 / len(each)), 1)
 
     @property
     def _unflattered(self) -> HeldOut:

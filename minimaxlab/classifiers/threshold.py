@@ -55,10 +55,10 @@ class NPThresholdClassifier(ProtectedClassifier):
     >>> scores = np.r_[np.arange(100), np.arange(50, 150)]
     >>> model = NPThresholdClassifier(np.ravel, alpha=0.1, protected="well", random_state=0)
     >>> print(model.fit(scores, ["well"] * 100 + ["ill"] * 100).summary())
+    On new rows its power is about 0.54 (0.43 to 0.65, with 95% confidence).
     The protected class is 'well'.
     With probability at least 0.95 over the sample, a share of at most 0.1 of it is called 'ill'.
-    On held-out rows it gets 4 of 100 rows of 'well' wrong, and 46 of 100 rows of 'ill'.
-    Its power is about 0.54.
+    On held-out rows it gets wrong 46 of 100 rows of 'ill', 4 of 100 rows of 'well'.
     The scores come from the function ravel.
     The threshold has rank 96 among 100 held-out scores.
     None ties with it.

@@ -14,7 +14,7 @@ from minimaxlab.minimax.mixtures import misfits, moments
 
 LEVEL = 0.001  # the chance that a mere change of prior is taken for more, in each of three tests
 MOST_COLUMNS, MOST_NAMED = 300, 8
-WAVE_SPREAD = 8**-0.5  # the standard deviation of a wave
+WAVE_SPREAD = 8**-0.5  # the standard deviation of a wave, once halved to a range of 1
 
 
 def table_of(rows: Rows) -> pd.DataFrame | None:
@@ -72,7 +72,7 @@ class Watch:
 
     def _features(self, table: pd.DataFrame) -> tuple[Array, Indices]:
         """n x d, and the column that each comes from."""
-        parts = [_features(table.iloc[:, j], marks) for j, marks in enumerate(self.marks)]
+        parts = [_features(table.iloc[:, j], marks) / 2 for j, marks in enumerate(self.marks)]
         return np.hstack(parts), np.repeat(range(len(parts)), [part.shape[1] for part in parts])
 
 
@@ -90,7 +90,7 @@ def _features(column: pd.Series, marks: Any) -> Array:
     skew, and no outlier sways them. For categories an indicator each, which many share by hash."""
     if isinstance(marks, np.ndarray):
         wave = np.cos(np.pi * np.interp(column.to_numpy(), marks, np.linspace(0, 1, len(marks))))
-        waves = np.column_stack([wave, 2 * wave**2 - 1, (4 * wave**2 - 3) * wave]) / 2
+        waves = np.column_stack([wave, 2 * wave**2 - 1, (4 * wave**2 - 3) * wave])
         return np.column_stack([np.nan_to_num(waves), np.isnan(column.to_numpy())])
     if marks is None:
         return np.eye(FEW_CATEGORIES)[pd.util.hash_array(column.array) % FEW_CATEGORIES]

@@ -149,8 +149,10 @@ def test_a_number_between_known_ones_is_no_stranger():
 def test_the_summary_tells_the_held_out_risk_where_the_table_flatters():
     rng, y = np.random.default_rng(0), np.arange(400) % 2
     model = ml.MinimaxClassifier(discretizer=ml.TreeDiscretizer(100), random_state=0)
-    promise, held_out, profiles, _ = model.fit(rng.normal(size=(400, 5)), y).summary().split("\n")
-    assert float(re.search(r"at most ([\d.]+),", promise)[1]) < 0.1
+    lines = model.fit(rng.normal(size=(400, 5)), y).summary().split("\n")
+    first, *_, held_out, table, profiles, _ = lines
+    assert float(re.search(r"about ([\d.]+) ±", first)[1]) == pytest.approx(0.5, abs=0.08)
+    assert float(re.search(r"at most ([\d.]+)\.", table)[1]) < 0.1
     assert_allclose([*map(float, re.findall(r"([\d.]+) ± \d", held_out))], [0.5, 0.5], atol=0.08)
     assert "TreeDiscretizer" in profiles
 
@@ -158,7 +160,8 @@ def test_the_summary_tells_the_held_out_risk_where_the_table_flatters():
 def test_the_summary_of_the_small_game():
     X = np.repeat(["clear", "shadow"] * 2, [800, 200, 40, 60])[:, None]
     model = ml.MinimaxClassifier(box={"sick": (0.1, 0.9)}).fit(X, ["well"] * 1000 + ["sick"] * 100)
-    assert "at most 0.333, at shares of 0.10 to 0.90 for 'sick'" in model.summary()
+    assert "at shares of 0.10 to 0.90 for 'sick'" in model.summary()
+    assert "fitted to, the risk is at most 0.333." in model.summary()
     assert "on profile 0: 76.4% of the training rows" in model.summary()
 
 

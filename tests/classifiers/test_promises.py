@@ -128,12 +128,12 @@ def texts(n, share, rng):
 )
 def test_the_priors_box_holds_for_a_scorer_that_a_refit_would_change(scorer, draw, n):
     n_held = 0
-    for seed in range(16):
+    for seed in range(32):
         rng = np.random.default_rng(seed)
         model = ml.BayesClassifier(scorer, random_state=seed).fit(*draw(n, 0.5, rng))
         with suppress(ml.InfeasibleError):  # a refusal counts as a miss
             n_held += model.estimate_prior(draw(30_000, 0.15, rng)[0]).box.contains([0.85, 0.15])
-    assert n_held >= 14
+    assert n_held >= 28
 
 
 def test_nothing_is_fitted_on_all_the_rows():

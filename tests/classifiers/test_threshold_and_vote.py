@@ -150,7 +150,8 @@ def test_a_reversed_score_says_so_at_fit():
     with pytest.warns(UserWarning, match="no better than a coin") as caught:
         model = ml.NPThresholdClassifier(np.ravel).fit(-X, y)
     assert caught[0].filename == __file__
-    assert "power is about 0.00. This rule is no better than a coin" in model.summary()
+    assert "power is about 0.00 (0.00 to 0.01" in model.summary()
+    assert "does no better than a blind coin" in model.summary()
 
 
 def test_the_summarys_power_is_not_that_of_the_training_rows():

@@ -193,8 +193,8 @@ def test_several_caps_are_read_too():
     ("confusion", "loss", "words", "is_handful"),
     [
         ([[900, 100], [100, 900]], None, "it beats a blind coin", False),
-        ([[520, 480], [480, 520]], None, "cannot show that it beats", False),
-        ([[990, 10], [600, 400]], None, "no better than a blind coin", False),
+        ([[520, 480], [480, 520]], None, "may do no better than a blind coin", False),
+        ([[990, 10], [600, 400]], None, "does no better than a blind coin", False),
         ([[700, 300], [0, 100]], DEAR, "3 more wrong among the 100 of 1 could make it 0.6", True),
         ([[700, 300], [3, 7]], None, "under 30 rows, the rate is barely known for 1.", True),
     ],

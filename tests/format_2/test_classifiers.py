@@ -5,6 +5,7 @@ import pickle
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
@@ -32,7 +33,12 @@ def test_a_pickle_says_what_it_said_also_when_saved_again(stored, name):
         now = said(each, rows(kind, 1)[0])
         assert now.keys() == then.keys()
         for key in then:
-            if key in ("labels", "summary", "profiles", "adapted"):
+            if key == "summary" and hasattr(model, "rule_"):  # it has gained an opening
+                assert set(then[key].split("\n")[1:]) < set(now[key].split("\n"))
+            elif key == "prior":  # and its box has narrowed
+                assert_allclose(now[key][0], then[key][0], atol=0.02)
+                assert np.sum(now[key][2] - now[key][1]) < np.sum(then[key][2] - then[key][1])
+            elif key in ("labels", "summary", "profiles", "adapted"):
                 assert_array_equal(now[key], then[key])
             else:
                 assert_allclose(now[key], then[key], atol=1e-5)
