@@ -19,6 +19,7 @@ TABLES = {
     "Abalone": ml.datasets.load_abalone,
     "Spambase": ml.datasets.load_spambase,
 }
+WIDEST = {"Framingham": 0.28, "Abalone": 0.24}
 CAPS = {0: 0.1, 1: 0.15}
 
 
@@ -65,6 +66,34 @@ def clinics(name, seed):
     return pd.DataFrame(rows)
 
 
+def refusals(name, seed):
+    """40 batches of up to 500 distinct unseen rows. On Framingham, also 500 with sysBP 10 high."""
+    X, y = TABLES[name](return_X_y=True)
+    y, rng = np.unique(y, return_inverse=True)[1], np.random.default_rng(seed)
+    X, X_new, y, y_new = train_test_split(X, y, test_size=0.5, stratify=y, random_state=seed)
+    model, sizes, rows = ml.MinimaxClassifier(random_state=seed).fit(X, y), np.bincount(y_new), []
+
+    def batch(prior, n):
+        counts = enumerate(rng.multinomial(n, prior))
+        return pd.concat(
+            [X_new[y_new == k].sample(frac=1, random_state=rng)[:m] for k, m in counts]
+        )
+
+    def is_refused(rows):
+        try:
+            model.estimate_prior(rows)
+        except ml.InfeasibleError:
+            return 1
+        return 0
+
+    for prior in rng.dirichlet(np.ones(len(sizes)), 40):
+        rows.append({"true": is_refused(batch(prior, int(min(500, *0.8 * sizes / prior))))})
+        if name == "Framingham":  # it has too few sick for a share above a half
+            shifted = batch([1 - prior[1] / 2, prior[1] / 2], 500)
+            rows[-1]["high"] = is_refused(shifted.assign(sysBP=shifted.sysBP + 10))
+    return pd.DataFrame(rows)
+
+
 def robust_gain(name, n_profiles, seed):
     """Held-out worst-class risk of the robust rule, at several fractions of the radii."""
     X, X_new, y, y_new = halves(name, seed)
@@ -102,6 +131,12 @@ if __name__ == "__main__":
         report(f"{name}: our error over the better of QuaPy's", ratio, at_most=1.1)
         excess = means["risk, adapted"] - means["risk, knowing the prior"]
         report(f"{name}: adapted risk over knowing the prior", excess, at_most=0.02)
+        if name in WIDEST:
+            report(f"{name}: the box's mean width", means["box width"], at_most=WIDEST[name])
+        refused = pd.concat(each_seed(refusals, 10, name)).mean()
+        report(f"{name}: prior shifts refused, with no copies", refused["true"], at_most=0.01)
+        if "high" in refused:
+            report(f"{name}: refused with 10 added to sysBP", refused["high"], at_least=0.95)
         for T in (20, 120):
             risks = np.mean(each_seed(robust_gain, 20, name, T), axis=0)
             for part, risk in zip(["no", "a quarter of the", "the whole"], risks, strict=True):
