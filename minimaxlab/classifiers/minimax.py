@@ -41,6 +41,7 @@ class PriorClassifier(Classifier):
     discretizer: Discretizer | None
     loss: Any
     _adapter: Any
+    _estimated: Box | None = None  # the shares that an adapted rule may meet
 
     def fit(self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None) -> Self:
         """Score each row by a model that did not see it, and find the prior at which to decide.
@@ -120,7 +121,8 @@ class PriorClassifier(Classifier):
 
         It has the same scorer, profiles and loss, and no longer guards against other priors.
         """
-        prior = self.estimate_prior(X).prior
+        estimate = self.estimate_prior(X)
+        prior = estimate.prior
         twin = BayesClassifier(prior=dict(zip(self.classes_.tolist(), prior.tolist(), strict=True)))
         own = {"prior", "box", "beta", "criterion", "solver", "box_", "gap_", "regret_"}
         twin.__dict__.update({name: value for name, value in vars(self).items() if name not in own})
@@ -129,12 +131,13 @@ class PriorClassifier(Classifier):
             solved = from_scores(rows, box, prior, Goal(loss, prior, box))
         else:
             solved = bayes_on_table(self.problem_, prior, rows.sizes)
+        twin._estimated = estimate.box
         return twin._keep(copy(self.discretizer_), solved)
 
     def summary(self) -> str:
         """In words: what new rows can expect, how sure that is, the scorer and the coins."""
         check_is_fitted(self)
-        return of_prior_rule(self, self._held_out)
+        return of_prior_rule(self, self._held_out, self._estimated)
 
     def _goal(self, sample: Sample) -> Goal:
         raise NotImplementedError
@@ -178,7 +181,7 @@ class PriorClassifier(Classifier):
         self.risk_ = self.problem_.bayes_risk(self.prior_)
         self.conditional_risks_ = self.problem_.conditional_risks(self.rule_)
         if sample is not None:
-            self.training_prior_ = sample.shares
+            self.training_prior_, self._estimated = sample.shares, None
             if self.rule_.max(axis=1).min() < 1:
                 self._coins = coins_for(sample, self.seed_)
         self._certify(solved.box)

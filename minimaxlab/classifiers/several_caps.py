@@ -170,7 +170,8 @@ class NPMulticlassClassifier(CappedClassifier):
         return (
             f"{why} These rows would support {dict(zip(self.caps_, found.tolist(), strict=True))}, "
             f"with random_state={state}. But each try spends delta again, and the guarantee is "
-            "for caps that were fixed before the rows were seen: to keep it, fit on new rows."
+            "for caps that were fixed before the rows were seen: to keep it, fit on new rows, "
+            "which may need a little more room."
         )
 
 

@@ -19,12 +19,16 @@ ENOUGH_TO_JUDGE = 20  # rows of each class; with fewer, no power may be bad luck
 NO_POWER = "This rule is no better than a coin."
 
 
-def of_prior_rule(model: Any, held_out: Measured | None) -> str:
+def of_prior_rule(model: Any, held_out: Measured | None, estimated: Box | None) -> str:
+    """An adapted rule is judged over the box of shares that were `estimated`."""
     box = getattr(model, "box_", Box(model.prior_, model.prior_))
     regret = f", and the regret {model.regret_:.3g}" if hasattr(model, "regret_") else ""
     fitted = box.worst_risk(model.conditional_risks_)
     table = f"On the table that it was fitted to, the risk is at most {fitted:.3g}{regret}."
-    return "\n".join([*_expected(model, held_out, box), table, _profiles(model), _coins(model)])
+    if estimated:
+        table = f"It is adapted to shares of {shares_in(box, model.classes_)}. {table}"
+    lines = *_expected(model, held_out, estimated or box), table, _profiles(model), _coins(model)
+    return "\n".join(lines)
 
 
 def of_threshold(model: Any, held_out: Sample, scores: Array, draws: Array) -> str:
@@ -68,9 +72,14 @@ def of_several_caps(model: Any, held_out: Sample, said: Indices) -> str:
         f"The chance that a fit both succeeds and breaks a cap{_by_group(held_out)} is at most "
         f"{model.delta:g}.",
     ]
+    rates = {k: _rate(held_out, is_wrong, k, DELTA) for k in free if k in held_out.y}
     for k in free:
-        share = _ranged(*_rate(held_out, is_wrong, k, DELTA)) if k in held_out.y else "unknown"
-        lines += [f"For {labels[k]!r}, which has no cap, it is {share}.", *_few(held_out, k)]
+        share = _ranged(*rates[k]) if k in rates else "unknown"
+        lines += [f"The error on {labels[k]!r}, which has no cap, is {share}.", *_few(held_out, k)]
+    if rates:  # a blind coin that keeps the caps has only so much left for the other classes
+        left = 1 - sum(1 - cap for cap in model.caps_.values())
+        power, _, least = (1 - np.array([*rates.values()])).sum(axis=0)
+        lines += _against_a_capped_coin(power, least, left)
     lines.append(_errors(model, "On held-out rows", held_out.y, is_wrong))
     return "\n".join([*lines, f"The scores come from {model.evidence_.name}."])
 
@@ -98,7 +107,8 @@ def of_a_handful(rows: Measured, box: Box, classes: np.ndarray) -> Iterator[str]
     if worst[k := int(worst.argmax())] > 1.25 * box.worst_risk(risks):
         yield (
             f"A handful of rows decides the figure: up to {HANDFUL} more wrong among the "
-            f"{sizes[k]:,.0f} of {classes.tolist()[k]!r} could make it {worst[k]:.3g}."
+            f"{sizes[k]:,.0f} independent rows of class {classes.tolist()[k]!r} could make it "
+            f"{worst[k]:.3g}."
         )
 
 
@@ -109,10 +119,10 @@ def _expected(model: Any, rows: Measured | None, box: Box) -> Iterator[str]:
         return
     what, unsure = "risk" if box.is_one_prior else "worst-case risk", np.isnan(rows.risks)
     risks = np.where(unsure, rows.loss.mean(axis=1), rows.risks)
-    errors = np.where(unsure, np.ptp(rows.loss, axis=1) / 2, rows.errors)
+    errors = np.where(unsure, np.ptp(rows.loss, axis=1) / 2, rows.errors).round(12)
     # These rows also chose the rule, so that any class may be the flattered one: they share delta.
     risk, bound = box.worst_risk(risks), box.worst_risk(rows.limits(DELTA / len(risks)))
-    error = worst_case_error(risks, errors, box)
+    error = round(worst_case_error(risks, errors, box), 12)
     yield f"New rows can expect a {what} of about {risk:.3g} ± {error:.2g}, at {where}."
     yield f"With about {1 - DELTA:.0%} confidence it is at most {max(bound, risk):.3g}."
     if bound >= (coin := blind_coin(model.problem_.loss, box).risk) - 1e-9:
@@ -152,10 +162,14 @@ def _power(model: Any, rows: Sample, wrong: Array, delta: float) -> Iterator[str
         return
     power, low, high = _rate(rows, 1 - wrong, k, delta)
     yield f"On new rows its power is {_ranged(power, low, high)}."
-    if low <= model.alpha:
-        verdict = "does" if power <= model.alpha else "may do"
-        yield f"It {verdict} no better than a blind coin within the cap, which has {model.alpha:g}."
+    yield from _against_a_capped_coin(power, low, model.alpha)
     yield from _few(rows, k)
+
+
+def _against_a_capped_coin(power: float, least: float, coin: float) -> Iterator[str]:
+    if least <= coin:
+        verdict = "does" if power <= coin else "may do"
+        yield f"It {verdict} no better than a blind coin that keeps the cap, of power {coin:.3g}."
 
 
 def _rate(rows: Sample, values: Array, k: int, delta: float) -> tuple[float, float, float]:

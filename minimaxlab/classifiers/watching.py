@@ -14,6 +14,7 @@ from minimaxlab.minimax.mixtures import misfits, moments
 
 LEVEL = 0.001  # the chance that a mere change of prior is taken for more, in each of three tests
 MOST_COLUMNS, MOST_NAMED = 300, 8
+WHOLE_RANGE = 3  # of the scores, in standard deviations
 WAVE_SPREAD = 8**-0.5  # the standard deviation of a wave, once halved to a range of 1
 
 
@@ -33,7 +34,8 @@ class Watch:
     def __init__(self, table: pd.DataFrame, rows: HeldOut) -> None:
         self.marks = [_marks(column) for _, column in table.items()]
         features, self.column = self._features(table)
-        self.known, self.slopes = moments(features, rows), _slopes(features, self.column, rows)
+        self.known = moments(features, rows)
+        self.slopes, self.sways = _leanings(features, self.column, rows)
 
     def moves(self, table: pd.DataFrame, counts: Array, n: float) -> Array:
         """How far each feature has moved; 0 where chance could explain it."""
@@ -42,8 +44,13 @@ class Watch:
 
     def reach(self, table: pd.DataFrame, counts: Array, n: float) -> float:
         """By how many of their standard deviations those moves could shift the scores."""
-        squares = (self.slopes * self.moves(table, counts, n)) ** 2
-        return np.sqrt(np.bincount(self.column, squares)).sum()
+        # Any feature, even one that never varied, may matter as much as its column as a whole.
+        slopes = np.maximum(self.slopes, self.sways[self.column] / WAVE_SPREAD)
+        each = np.sqrt(np.bincount(self.column, (slopes * self.moves(table, counts, n)) ** 2))
+        for j in np.flatnonzero(each):  # the waves end with the training range; a scorer may not
+            far = self.sways[j] * _beyond(table.iloc[:, j], self.marks[j])
+            each[j] = max(each[j], far.clip(max=WHOLE_RANGE).mean())
+        return each.sum()
 
     def culprits(self, table: pd.DataFrame, counts: Array, n: float) -> list:
         """A few columns without which some prior explains the rest, the worst first.
@@ -86,26 +93,35 @@ def _marks(column: pd.Series) -> Any:
 
 
 def _features(column: pd.Series, marks: Any) -> Array:
-    """For numbers, a mark for a gap, and three waves over their rank: those see place, spread and
-    skew, and no outlier sways them. For categories an indicator each, which many share by hash."""
+    """For numbers, three waves over their rank, which see place, spread and skew; a mark for a gap;
+    and one for a value out of range. For categories an indicator each, which many share by hash."""
     if isinstance(marks, np.ndarray):
         wave = np.cos(np.pi * np.interp(column.to_numpy(), marks, np.linspace(0, 1, len(marks))))
         waves = np.column_stack([wave, 2 * wave**2 - 1, (4 * wave**2 - 3) * wave])
-        return np.column_stack([np.nan_to_num(waves), np.isnan(column.to_numpy())])
+        return np.column_stack([np.nan_to_num(waves), column.isna(), _beyond(column, marks) > 0])
     if marks is None:
         return np.eye(FEW_CATEGORIES)[pd.util.hash_array(column.array) % FEW_CATEGORIES]
     return np.eye(len(marks) + 1)[column.cat.set_categories(marks).cat.codes]
 
 
-def _slopes(features: Array, column: Indices, rows: HeldOut) -> Array:
-    """Of the standardised scores on each feature, by a regression with the classes made equal.
+def _beyond(column: pd.Series, marks: Any) -> Array:
+    """How far each number lies outside the training range, in rough standard deviations."""
+    if not isinstance(marks, np.ndarray):
+        return np.zeros(1)
+    values = column.to_numpy(float).clip(-1e100, 1e100)
+    excess = np.nan_to_num(abs(values - values.clip(marks[0], marks[-1])))
+    return 3 * excess / (marks[-2] - marks[1] or 1)
 
-    Any feature, even one that never varied, is taken to matter as much as its column as a whole.
+
+def _leanings(features: Array, column: Indices, rows: HeldOut) -> tuple[Array, Array]:
+    """The standardised scores' slope on each feature, and the spread that each column gives them.
+
+    They come from a regression on the held-out rows, with the classes made equally common.
     """
     shares = rows.weights / rows.weights.sum()
     X, scores = (np.sqrt(shares)[:, None] * (a - shares @ a) for a in (features, rows.likelihoods))
     products, spreads = X.T @ X, np.linalg.norm(scores, axis=0) + 1e-12
     slopes = np.linalg.solve(products + np.eye(len(column)) / len(X), X.T @ scores / spreads)
-    is_same = column[:, None] == column
-    explained = is_same @ ((products * is_same) @ slopes * slopes)  # by the feature's column
-    return np.maximum(abs(slopes), np.sqrt(abs(explained)) / WAVE_SPREAD).max(axis=1)
+    parts = (products * (column[:, None] == column)) @ slopes * slopes
+    variances = np.array([np.bincount(column, part) for part in parts.T])
+    return abs(slopes).max(axis=1), np.sqrt(abs(variances).max(axis=0))

@@ -123,6 +123,7 @@ def audit(
     0.316
     """
     delta = checks.fraction(delta, "delta")
+    _require_one_order(X, y=y, sensitive_features=sensitive_features)
     classes, true, said = read_test_rows(model, X, y, loss)
     own_loss, own_box, caps = own_terms(model)
     is_own = {"loss": loss is None and own_loss is not None, "box": box is None and own_box}
@@ -162,6 +163,18 @@ def audit(
         delta=delta,
         own=tuple(name for name in is_own if is_own[name]),
     )
+
+
+def _require_one_order(X: Any, **columns: Any) -> None:
+    """Rows are matched by place, so X's index in another order is surely a slip."""
+    for name, column in columns.items():
+        if isinstance(X, pd.DataFrame | pd.Series) and isinstance(column, pd.DataFrame | pd.Series):
+            ours, its = X.index, column.index
+            if not its.equals(ours) and len(its) == len(ours) and set(its) == set(ours):
+                raise ValueError(
+                    f"{name} has the index of X in another order. Give {name}.loc[X.index], or "
+                    f"{name}.to_numpy() if its rows do match those of X by place."
+                )
 
 
 def _rates(rows: Array, counts: Array, name: str, index: pd.Index, delta: float) -> pd.DataFrame:

@@ -256,7 +256,7 @@ class CappedRule:
                 warnings.filterwarnings("ignore", NO_POWER)  # the table will show that
                 self.model.set_params(estimator=self._scorer(seen)).fit(seen, None)
         except InfeasibleError as refusal:
-            self.why_not = f"one fold refused. {refusal}"
+            self.why_not = f"one fold refused, and others may need still more. {refusal}"
         else:
             self.confusion += truth.T @ (self.model.predict(new)[:, None] == self.study.classes)
 

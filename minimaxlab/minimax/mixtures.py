@@ -109,9 +109,10 @@ def misfits(features: Array, counts: Array, known: Moments, n: float) -> tuple[A
     """
     rest = features - counts @ known.means
     prior = Box.simplex(len(known.sizes)).project(counts.mean(axis=0))
-    noise = 1 / n + (prior / known.sizes).max()
+    noise, seen = 1 / n + (prior / known.sizes).max(), features.var(axis=0)
     expected = prior @ (known.variances + (known.means - prior @ known.means) ** 2)
-    # A few new rows may show no spread at all, and a rare value may be in neither sample.
-    unseen = (expected - features.var(axis=0)).clip(min=0) + noise
-    spreads = np.sqrt(features.var(axis=0) + unseen)
-    return rest.mean(axis=0), np.sqrt(noise * (rest.var(axis=0) + unseen)), spreads
+    # Both samples have a say in a feature's variance, and a rare value may be in neither.
+    pooled = np.minimum(seen, seen + (expected - seen) / (n * noise))
+    unseen = (expected - seen).clip(min=0) + noise
+    variances = rest.var(axis=0) * pooled / (seen + 1e-300) + unseen
+    return rest.mean(axis=0), np.sqrt(noise * variances), np.sqrt(pooled + unseen)

@@ -64,6 +64,8 @@ def test_a_change_of_shares_passes_with_any_kind_of_column(model):
         ({"a": lambda X: X.a + 0.4}, "'a'"),
         ({"b": lambda X: 2 * X.b}, "'b'"),
         ({"b": np.nan}, "'b'"),
+        ({"b": lambda X: X.b.mask(X.index % 25 == 0, -999)}, "'b'"),
+        ({"noise": lambda X: X.noise + 100}, "'noise'"),
         ({"smoker": "no"}, "'smoker'"),
         ({"a": lambda X: X.a + 2, "b": lambda X: X.b - 0.5}, "'a', 'b'"),
     ],

@@ -1,6 +1,7 @@
 """A summary opens with what new rows can expect, and its levels hold."""
 
 import re
+from warnings import catch_warnings
 
 import numpy as np
 import pytest
@@ -86,7 +87,18 @@ def test_several_caps_are_stated_as_the_theorem_has_them():
     model = ml.NPMulticlassClassifier(LogisticRegression(), alpha={0: 0.2, 1: 0.3}, random_state=0)
     words = model.fit(*bells((400, 400, 400), 3)).summary()
     assert "both succeeds and breaks a cap is at most 0.05" in words
-    assert re.search(r"For 2, which has no cap, it is about \S+ \(\S+ to ", words)
+    assert re.search(r"on 2, which has no cap, is about \S+ \(\S+ to ", words)
+    assert "blind" not in words
+    with catch_warnings(action="ignore"):
+        words = model.set_params(alpha={0: 0.1}).fit(*bells((300, 300, 300), 0)).summary()
+    assert "no better than a blind coin" in words
+
+
+def test_an_adapted_rule_does_not_take_its_shares_for_known():
+    model = ml.MinimaxClassifier(LogisticRegression(), random_state=0).fit(*bells((900, 900), 1.5))
+    few, many = (model.adapt(bells((5 * n, n), 1.5, 1)[0]) for n in (2, 2000))
+    assert opening(few)[2] > opening(many)[2] + 0.05
+    assert "adapted" not in few.fit(*bells((90, 90), 1.5)).summary()
 
 
 @pytest.mark.parametrize(("world", "n_levels"), [("skewed", 11), ("3 classes in a row", 9)])

@@ -195,7 +195,7 @@ def test_several_caps_are_read_too():
         ([[900, 100], [100, 900]], None, "it beats a blind coin", False),
         ([[520, 480], [480, 520]], None, "may do no better than a blind coin", False),
         ([[990, 10], [600, 400]], None, "does no better than a blind coin", False),
-        ([[700, 300], [0, 100]], DEAR, "3 more wrong among the 100 of 1 could make it 0.6", True),
+        ([[700, 300], [0, 100]], DEAR, "100 independent rows of class 1 could make it 0.6", True),
         ([[700, 300], [3, 7]], None, "under 30 rows, the rate is barely known for 1.", True),
     ],
 )
@@ -203,6 +203,16 @@ def test_the_words_say_where_the_figures_are_weak(confusion, loss, words, is_han
     text = str(audit_of(confusion, loss=loss))
     assert words in text
     assert ("handful" in text) == is_handful
+
+
+def test_a_column_in_another_order_is_refused():
+    X, y = normals(50)
+    X, y, model = pd.DataFrame(X), pd.Series(y), LogisticRegression().fit(X, y)
+    with pytest.raises(ValueError, match="sensitive_features has the index of X in another order"):
+        ml.audit(model, X, y, sensitive_features=(X[0] > 1).sort_values())
+    with pytest.raises(ValueError, match=r"y.loc\[X.index\]"):
+        ml.audit(model, X, y[::-1])
+    assert ml.audit(model, X.set_axis(X.index + 7), y).risk == ml.audit(model, X, y).risk
 
 
 def test_a_class_with_no_test_row_proves_nothing():
