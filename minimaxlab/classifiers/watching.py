@@ -98,7 +98,8 @@ def _features(column: pd.Series, marks: Any) -> Array:
     if isinstance(marks, np.ndarray):
         wave = np.cos(np.pi * np.interp(column.to_numpy(), marks, np.linspace(0, 1, len(marks))))
         waves = np.column_stack([wave, 2 * wave**2 - 1, (4 * wave**2 - 3) * wave])
-        return np.column_stack([np.nan_to_num(waves), column.isna(), _beyond(column, marks) > 0])
+        far = _beyond(column, marks).clip(max=1)  # by degrees, so that rounding counts for nothing
+        return np.column_stack([np.nan_to_num(waves), column.isna(), far])
     if marks is None:
         return np.eye(FEW_CATEGORIES)[pd.util.hash_array(column.array) % FEW_CATEGORIES]
     return np.eye(len(marks) + 1)[column.cat.set_categories(marks).cat.codes]

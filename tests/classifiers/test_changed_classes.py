@@ -88,6 +88,15 @@ def test_a_sure_but_harmless_move_only_widens_the_box(model, huge, change):
     assert after.contains([0.4, 0.6])
 
 
+def test_rounding_at_the_end_of_a_range_is_no_change():
+    def doses(seed):
+        X, y = clinic(1000, 0.5, seed)
+        return X.assign(a=X.a.clip(0.1, 0.7)), y
+
+    model, X = ml.MinimaxClassifier(random_state=0).fit(*doses(0)), doses(1)[0]
+    assert named(model, X.assign(a=X.a + 1e-7)) is None
+
+
 def test_blood_pressure_that_reads_high_is_refused_by_name(framingham):
     model, X, _ = framingham
     assert named(model, X.assign(sysBP=X.sysBP + 60)) == "'sysBP'"
