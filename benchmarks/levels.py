@@ -22,10 +22,13 @@ from minimaxlab.inputs.sample import read_sample
 
 BOX, BOUND = "the prior's box", "the bound in summary()"
 ALPHA, SECOND_CAP, N_TEST, HUGE = 0.2, 0.5, 500, 100_000
+N_FOR_CAPS = (
+    60_000  # a cap is spent nearly to the full, so noise in its error would pass for a break
+)
 
 
 def of_minimax(world, setting, sample, seed, rng):
-    """Rows of (level, holds, width). A refusal states nothing, and so has no width."""
+    """Rows of (level, holds, width). A box that is refused neither holds nor misses."""
     X, shares = population(world)
     K, draw = len(shares), WORLDS[world].draw
     for cost in (100, 1):  # fits of one sample share their scorer
@@ -41,21 +44,21 @@ def of_minimax(world, setting, sample, seed, rng):
     low, high = result.table["low"], result.table["high"]
     yield "audit's limits", np.mean((low <= rates) & (rates <= high)), np.mean(high - low)
 
-    for n in (5 * K, 500, *[HUGE] * (seed % 4 == 0 or setting == "SGD")):
+    for n in (5 * K * WORLDS[world].visits, 500, *[HUGE] * (seed % 4 == 0 or setting == "SGD")):
         prior, name = rng.dirichlet(np.ones(K) / 2), f"{n:,}" if n >= 500 else "5 a class"
         try:
             box = model.estimate_prior(draw(rng.choice(K, n, p=prior), rng)[0]).box
         except ml.InfeasibleError as refusal:
-            yield f"{BOX}, {name}", True, np.nan
+            yield f"{BOX}, {name}", np.nan, np.nan
             yield "a prior shift is accepted", "cannot tell" in str(refusal), np.nan
         else:
             yield f"{BOX}, {name}", box.contains(prior), np.mean(box.upper - box.lower)
             yield "a prior shift is accepted", True, np.nan
 
 
-def of_capped(world, setting, sample, seed):
+def of_capped(world, setting, sample, seed, rng):
     """The first class is capped, and with more than two classes the second as well."""
-    X, shares = population(world)
+    X, shares = WORLDS[world].population(N_FOR_CAPS, rng)
     terms = {"estimator": SCORERS.get(setting), "random_state": seed}
     models = {"several caps": ml.NPMulticlassClassifier(alpha={0: ALPHA, 1: SECOND_CAP}, **terms)}
     if len(shares) == 2:
@@ -83,7 +86,7 @@ def one_training_set(world, setting, seed):
     rng = np.random.default_rng([seed, *f"{world}{setting}".encode()])  # no two cases share luck
     sample = read_sample(*WORLDS[world].training_set(rng))
     rows = [*of_minimax(world, setting, sample, seed, rng)]
-    rows += [] if setting == "20 clusters" else of_capped(world, setting, sample, seed)
+    rows += [] if setting == "20 clusters" else of_capped(world, setting, sample, seed, rng)
     table = pd.DataFrame(rows, columns=["level", "holds", "width"]).astype({"holds": float})
     return table.assign(world=world, setting=setting)
 
