@@ -22,9 +22,7 @@ from minimaxlab.inputs.sample import read_sample
 
 BOX, BOUND = "the prior's box", "the bound in summary()"
 ALPHA, SECOND_CAP, N_TEST, HUGE = 0.2, 0.5, 500, 100_000
-N_FOR_CAPS = (
-    60_000  # a cap is spent nearly to the full, so noise in its error would pass for a break
-)
+N_FOR_CAPS = 60_000  # a cap is nearly all spent, so noise in its error passes for a break
 
 
 def of_minimax(world, setting, sample, seed, rng):
@@ -109,7 +107,11 @@ def main(worlds, seeds):
                 by_world.idxmin(axis=1),
             )
         print(figures.to_string(float_format="{:.3f}".format), end="\n\n")
-    report("the box misses, in the worst world", 1 - figures["holds"].min(), at_most=0.07)
+    missed = 1 - figures["holds"]
+    worst = (missed * figures["given"] / figures["tries"]).max()
+    report("batches that get a box that misses, in the worst world", worst, at_most=0.07)
+    worst = missed[figures["given"] > figures["tries"] / 2].max()
+    report("boxes that miss, in the worst world where most batches get one", worst, at_most=0.07)
     misses = 1 - table.groupby("level")["holds"].mean()
     report("prior shifts refused", misses.pop("a prior shift is accepted"), at_most=0.01)
     report("the level that fails most often, over all worlds", misses.max(), at_most=0.05)

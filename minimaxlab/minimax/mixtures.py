@@ -55,7 +55,7 @@ class AdjustedCount(Record):
         """A box that holds the prior of n independent new rows with a chance near 1 - delta.
 
         `counts` is folds x rows x K. A share t is kept if their mean lies within z standard errors
-        of it, worked out as if t were true (Wilson; Fieller).
+        of it, worked out as if t were true (Wilson; Fieller), give or take half a row.
         """
         shares, sizes = counts.mean(axis=(0, 1)), self.sizes
         K, t = len(sizes), Polynomial([0, 1])
@@ -71,9 +71,11 @@ class AdjustedCount(Record):
             new = t * each[k] + (1 - t) * (others @ each) + t * (1 - t)
             noise = (each + unrest[k]) / sizes
             labelled = t**2 * noise[k] + (1 - t) ** 2 * (others**2 @ noise)
-            excess = (shares[k].clip(0, 1) - t) ** 2 - z**2 * (new / n + labelled)
-            kept = [nearest[k], *(end for end in (0, 1) if excess(end) <= 0)]
-            kept += [root.real for root in excess.roots() if not root.imag and 0 < root.real < 1]
+            kept = [nearest[k]]
+            for share in (shares[k] + np.array([-0.5, 0.5]) / n).clip(0, 1):
+                excess = (share - t) ** 2 - z**2 * (new / n + labelled)
+                kept += [end for end in (0, 1) if excess(end) <= 0]
+                kept += [r.real for r in excess.roots() if not r.imag and 0 < r.real < 1]
             return min(kept), max(kept)
 
         return Box(*np.transpose([ends(k) for k in range(K)]))
