@@ -271,7 +271,7 @@ ALL = [
             ),
         ],
         hints=[
-            "The chance of exactly i successes is `comb(n, i) * alpha**i * (1 - alpha)**(n - i)`. "
+            r"The chance of exactly i successes is `comb(n, i)` times $\alpha^i (1 - \alpha)^{n - i}$. "
             "The term for j needs those with i in `range(j + k)`.",
             "Keep a running total of the terms, and stop when it passes `delta`.",
         ],
