@@ -271,8 +271,8 @@ ALL = [
             ),
         ],
         hints=[
-            r"The chance of exactly i successes is `comb(n, i)` times $\alpha^i (1 - \alpha)^{n - i}$. "
-            "The term for j needs those with i in `range(j + k)`.",
+            "The chance of exactly i successes is `comb(n, i)` times "
+            r"$\alpha^i (1 - \alpha)^{n - i}$. Term j needs those with i in `range(j + k)`.",
             "Keep a running total of the terms, and stop when it passes `delta`.",
         ],
         explanation="The share r / n is below α, and comes up to it as n grows. The gap does the "
