@@ -178,7 +178,8 @@ def test_the_default_scorer_bends_and_never_sees_the_held_out_rows():
 def test_too_few_rows_name_the_number_that_would_do():
     with pytest.raises(ml.InfeasibleError, match=r"-1.*60 protected rows \(59 held out.*are 59"):
         ml.NPThresholdClassifier().fit(*MODEL.sample(59, 100, 0))
-    assert ml.NPThresholdClassifier().fit(*MODEL.sample(60, 100, 0)).rank_ == 59
+    far_apart = ml.datasets.GaussianModel([6]).sample(60, 100, 0)  # one row is left to train on
+    assert ml.NPThresholdClassifier(random_state=0).fit(*far_apart).rank_ == 59
     with pytest.raises(ml.InfeasibleError, match="4,794.*5,993 are needed.*NPThresholdClassifier"):
         ml.NPVoteClassifier(alpha=0.2).fit(*MODEL.sample(5992, 100, 0))
     with pytest.warns(UserWarning, match="no better than a coin"):  # the margin takes all of alpha
